@@ -1,0 +1,139 @@
+"""The functions that `import gpuop` offers for tables, values and drift."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gpuop import misses, values
+from gpuop.catalog import resolve, store
+from gpuop.drift import compare, lockfile, locking, sides
+from gpuop.drift.changes import Change
+from gpuop.errors import InputError, TableError, listing, quote
+from gpuop.keys import parse_key
+from gpuop.masks import Mask
+from gpuop.model import Problem, Table, Variant
+from gpuop.readers import sources
+from gpuop.scope import Match, Scope
+from gpuop.values import InstructionWord
+
+
+class Ecosystem(NamedTuple):
+    """A bundled ecosystem. `releases` run from oldest to newest."""
+
+    name: str
+    default_release: str
+    releases: tuple[str, ...]
+
+
+class Sources(NamedTuple):
+    """The tables of a user's sources, and those that had to be left out."""
+
+    tables: tuple[Table, ...]
+    problems: tuple[Problem, ...]
+
+
+def _scope(scope: str | Table | Iterable[Table] | None) -> Scope:
+    if scope is None:
+        return resolve.everything()
+    return resolve.resolve(scope) if isinstance(scope, str) else Scope.of(scope)
+
+
+def ecosystems() -> list[Ecosystem]:
+    """The bundled ecosystems."""
+    bundled = map(store.ecosystem, store.ecosystem_names())
+    return [Ecosystem(stored.name, stored.default, stored.releases) for stored in bundled]
+
+
+def table(name: str) -> Table:
+    """A bundled table, such as `SpvAmd` or `tensorrt.BuilderFlag@10.16`."""
+    return resolve.resolve(name).only().table
+
+
+def tables(scope: str | None = None) -> list[Table]:
+    """The bundled tables of a scope, or all of them."""
+    return _scope(scope).tables
+
+
+def search(key: str | int, scope: str | Table | Iterable[Table] | None = None) -> list[Match]:
+    """Every match of a number, name or glob; by default in all bundled tables."""
+    return _scope(scope).find(parse_key(key))
+
+
+def lookup(table: str | Table, key: str | int) -> Variant:
+    """The one variant that a number or name means in a table."""
+    scope, parsed = _scope(table), parse_key(key)
+    matches = scope.find(parsed)
+    if not matches:
+        raise misses.miss(scope, parsed)
+    if len(matches) > 1:
+        names = [f"{match.table.id}.{match.variant.name}" for match in matches]
+        raise TableError(f"{quote(parsed.text)} could be any of {listing(names)}")
+    return matches[0].variant
+
+
+def decode_mask(table: str | Table, value: str | int) -> Mask:
+    """Take a mask apart. The value is a number, or names and numbers joined by `|`."""
+    return values.parse_mask(_scope(table), value)
+
+
+def decode_word(word: int, table: str | Table = "spirv.Op") -> InstructionWord:
+    """The opcode and word count in the first word of a SPIR-V instruction."""
+    return values.split_word(_scope(table), word)
+
+
+def read_sources(
+    *paths: str | Path, include: Sequence[str | Path] = (), define: Sequence[str] = ()
+) -> Sources:
+    """The tables in Rust, C, C++, grammar and registry files and folders."""
+    reading = sources.read_sources(paths, include, define)
+    return Sources(tuple(reading.tables), tuple(reading.problems))
+
+
+def diff(
+    old: str | Path | Table,
+    new: str | Path | Table,
+    *,
+    tables: Sequence[str] = (),
+    include: Sequence[str | Path] = (),
+    define: Sequence[str] = (),
+) -> list[Change]:
+    """The changes between two scopes, paths or tables, as `gpuop diff` finds them."""
+    before, after = (
+        sides.Side(side.label, [side], single=True)
+        if isinstance(side, Table)
+        else sides.open_side(side, include, define)
+        for side in (old, new)
+    )
+    comparison = compare.diff_sides(before, after, tables)
+    _refuse(comparison.problems)
+    return comparison.changes
+
+
+def lock(
+    *targets: str | Path,
+    file: str | Path = lockfile.DEFAULT_NAME,
+    tables: Sequence[str] = (),
+    include: Sequence[str | Path] = (),
+    define: Sequence[str] = (),
+) -> None:
+    """Write a lock of scopes and paths. With none, bring the existing lock up to date."""
+    path = Path(file)
+    locked = (
+        locking.lock_sources(targets, path, include, define, tables)
+        if targets
+        else locking.relock(path)
+    )
+    _refuse(locked.problems)
+    lockfile.write_lock(path, locked.entries)
+
+
+def check(file: str | Path = lockfile.DEFAULT_NAME) -> list[Change]:
+    """How a lock's sources have changed since it was written."""
+    comparison = locking.check_lock(Path(file))
+    _refuse(comparison.problems)
+    return comparison.changes
+
+
+def _refuse(problems: Sequence[Problem]) -> None:
+    if problems:
+        raise InputError("\n".join(map(str, problems)))

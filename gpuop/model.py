@@ -1,0 +1,107 @@
+"""Tables and variants: plain immutable data."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["enum", "flags", "bit-positions"]
+Numbering = Literal["declared", "ordinal", "none"]
+Detail = str | bool | tuple[str, ...]
+
+
+class Location(NamedTuple):
+    """Where something is defined. Lines count from 1."""
+
+    file: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.file if self.line is None else f"{self.file}:{self.line}"
+
+
+class Field(NamedTuple):
+    """A field of a variant. Tuple fields are named `0`, `1` and so on."""
+
+    name: str
+    type: str
+
+    def __str__(self) -> str:
+        return f"{self.name}:{''.join(self.type.split())}"
+
+
+class Variant(NamedTuple):
+    """One entry of a table. Read it by attribute: later releases may add more."""
+
+    name: str
+    value: int | None
+    aliases: tuple[str, ...] = ()
+    fields: tuple[Field, ...] = ()
+    sentinel: bool = False
+    """It only counts the other variants or pads the type's size."""
+    implicit: bool = False
+    """The source writes values for other variants of this table, but none for this one."""
+    facts: tuple[tuple[str, Detail], ...] = ()
+    description: str | None = None
+    location: Location | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name, then the aliases."""
+        return (self.name, *self.aliases)
+
+    @property
+    def details(self) -> Mapping[str, Detail]:
+        """What else its upstream states, such as `operands`, `capabilities` and `version`."""
+        return dict(self.facts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """A named list of variants, from one release of an ecosystem or from a user's source."""
+
+    name: str
+    variants: tuple[Variant, ...] = field(repr=False)
+    ecosystem: str | None = None
+    release: str | None = None
+    kind: Kind = "enum"
+    numbering: Numbering = "declared"
+    repr: str | None = None
+    aliases: tuple[str, ...] = ()
+    description: str | None = None
+    location: Location | None = None
+    language: str | None = None
+    """What a user's source is written in; None in the catalog."""
+    has_type_hash: bool = False
+    """The real type has CubeCL's `TypeHash` trait."""
+    upstream_type_hash: int | None = None
+
+    @property
+    def id(self) -> str:
+        """`ecosystem.Name` in the catalog; the qualified name in a user's source."""
+        return f"{self.ecosystem}.{self.name}" if self.ecosystem else self.name
+
+    @property
+    def label(self) -> str:
+        """The id, pinned to the release."""
+        return f"{self.id}@{self.release}" if self.release else self.id
+
+    def __iter__(self) -> Iterator[Variant]:
+        return iter(self.variants)
+
+
+class Problem(NamedTuple):
+    """Why a table, or a whole file if `table` is None, could not be read."""
+
+    table: str | None
+    location: Location | None
+    cause: str
+
+    def __str__(self) -> str:
+        place = f"{self.location}: " if self.location else ""
+        subject = f"{self.table} left out: " if self.table else ""
+        return f"{place}{subject}{self.cause}"
+
+
+def short_name(qualified: str) -> str:
+    """`Severity` for `nvinfer1::ILogger::Severity`."""
+    return qualified.rpartition("::")[2]
