@@ -1,0 +1,86 @@
+"""Deciding whether the numbers that libclang gives for an enum can be trusted."""
+
+import re
+from functools import cache
+
+from clang.cindex import CursorKind
+
+from gpuop.errors import listing
+from gpuop.readers.c.gaps import Gaps
+from gpuop.readers.c.unit import PRELUDE, Cursor, Lines, Unit, descendants, kind_of, lines_of
+from gpuop.readers.reading import Unknowable
+
+_REFERENCES = (CursorKind.DECL_REF_EXPR, CursorKind.TYPE_REF, CursorKind.MEMBER_REF_EXPR)
+_SIZE = re.compile(r"\b(sizeof|alignof|_Alignof|offsetof)\b")
+
+
+class Doubts:
+    """Finds the first reason to distrust a declaration or anything that it uses."""
+
+    def __init__(self, unit: Unit, gaps: Gaps) -> None:
+        self._unit = unit
+        self._gaps = gaps
+        self._lines = cache(lambda file: unit.code(file).split("\n"))
+        self._trusted: set[int] = set()
+
+    def check(self, enum: Cursor) -> None:
+        """Raise `Unknowable` unless the enum's values are certain."""
+        if not self._unit.faults:
+            return
+        pending, seen = [enum], {enum.hash}
+        while pending:
+            declaration = pending.pop()
+            if found := self._own_doubt(declaration):
+                cause, line = found
+                if declaration is enum:
+                    raise Unknowable(cause, line)
+                raise Unknowable(f"it uses {declaration.spelling}: {cause}")
+            for used in self._uses(declaration):
+                if used.hash not in seen and used.hash not in self._trusted:
+                    seen.add(used.hash)
+                    pending.append(used)
+        self._trusted |= seen
+
+    def with_missing(self, cause: str) -> str:
+        """A cause, with the includes whose absence may lie behind it."""
+        missing = self._gaps.doubtful or self._gaps.missing
+        if not missing or "file not found" in cause:
+            return cause
+        return f"{cause} (missing include: {listing(missing, 3)}; add its folder with -I)"
+
+    def _uses(self, declaration: Cursor) -> list[Cursor]:
+        used = []
+        for child in descendants(declaration):
+            if kind_of(child) in _REFERENCES and (target := child.referenced) is not None:
+                # An enumerator's value may follow from those before it.
+                is_enumerator = kind_of(target) == CursorKind.ENUM_CONSTANT_DECL
+                used.append(
+                    target.semantic_parent if is_enumerator else target.get_definition() or target
+                )
+        return used
+
+    def _own_doubt(self, declaration: Cursor) -> tuple[str, int] | None:
+        lines = lines_of(declaration)
+        if lines.file in (PRELUDE, ""):
+            return None
+        # Clang cuts a declaration short at an error, so the rest of its last line counts too.
+        start = declaration.extent.start.offset
+        for fault in self._unit.faults:
+            if lines.holds(fault.file, fault.line) and fault.offset >= start:
+                return self.with_missing(fault.message), fault.line
+        return self._open_question(lines) if self._gaps.doubtful else None
+
+    def _open_question(self, lines: Lines) -> tuple[str, int] | None:
+        advice = "; add its folder with -I"
+        for branching in self._gaps.branchings:
+            inside = lines.holds(branching.lines.file, branching.lines.first)
+            # Under a lone #if, a declaration is either absent or just as it was read.
+            if inside or (branching.has_else and branching.lines.holds(lines.file, lines.first)):
+                return branching.cause + advice, branching.lines.first
+        code = "\n".join(self._lines(lines.file)[lines.first - 1 : lines.last])
+        if cause := self._gaps.open_macro(code):
+            return cause + advice, lines.first
+        if _SIZE.search(code):
+            missing = self._gaps.doubtful[-1]
+            return f"the missing include {missing} may change a size{advice}", lines.first
+        return None

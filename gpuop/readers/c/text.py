@@ -1,0 +1,59 @@
+"""Looking at C text as text, for what libclang does not tell."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gpuop.readers.reading import one_line
+
+_COMMENT_OR_STRING = re.compile(
+    r"""/\*.*?(?:\*/|\Z) | //(?:\\\n|[^\n])* | R"(\w{0,16})\(.*?(?:\)\1"|\Z)
+    | "(?:\\.|[^"\\\n])*+" | (?<!\w)'(?:\\.|[^'\\\n])*+'""",
+    re.DOTALL | re.VERBOSE,
+)
+_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(\w+)((?:\\\n|[^\n])*)", re.MULTILINE)
+_ENUM_BODY = re.compile(r"\benum\b([^;{}=()]{0,300})\{")
+_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+!?<?|//[/!]?<?|\*(?!/))|\*+/\s*$")
+_DOXYGEN = re.compile(r"[\\@](?:(?:enum|ingroup|class) \S+|brief|details|[pca]\b|ref)")
+
+
+class Directive(NamedTuple):
+    """A preprocessor line."""
+
+    line: int
+    name: str
+    rest: str
+
+
+def blank_comments(text: str) -> str:
+    """The text with comments and strings emptied, and every line where it was."""
+    return _COMMENT_OR_STRING.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
+
+
+def _with_lines(pattern: re.Pattern[str], code: str) -> Iterator[tuple[int, re.Match[str]]]:
+    line, position = 1, 0
+    for match in pattern.finditer(code):
+        line += code.count("\n", position, match.start())
+        position = match.start()
+        yield line, match
+
+
+def directives(code: str) -> Iterator[Directive]:
+    """The preprocessor lines of text without comments."""
+    for line, match in _with_lines(_DIRECTIVE, code):
+        yield Directive(line, match[1], match[2].replace("\\\n", " ").strip())
+
+
+def written_enums(code: str) -> Iterator[tuple[range, str | None]]:
+    """For each enum that is written outside a macro: the lines of its head, and its name."""
+    without_macros = _DIRECTIVE.sub(lambda match: "\n" * match[0].count("\n"), code)
+    for line, match in _with_lines(_ENUM_BODY, without_macros):
+        words = re.findall(r"\w+", re.split(r"(?<!:):(?!:)", match[1])[0])
+        name = words[-1] if words and words[-1] not in ("class", "struct") else None
+        yield range(line, line + match[0].count("\n") + 1), name
+
+
+def doc_text(comment: str | None) -> str | None:
+    """A comment without its marks."""
+    lines = (_COMMENT_MARKS.sub("", line) for line in (comment or "").splitlines())
+    return one_line(_DOXYGEN.sub("", line) for line in lines)

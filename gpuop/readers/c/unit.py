@@ -1,0 +1,111 @@
+"""One parsed header, and the parts of libclang that its Python binding leaves out."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from clang import cindex
+
+from gpuop import files
+from gpuop.readers.c import prelude, text
+
+Cursor = Any
+
+PRELUDE = "/gpuop/prelude.h"
+# CXTranslationUnit_KeepGoing. Without it, the first missing include silences every later error
+# while libclang goes on giving numbers.
+_KEEP_GOING = 0x200
+
+
+class Lines(NamedTuple):
+    """A run of lines in a file, both ends included."""
+
+    file: str
+    first: int
+    last: int
+
+    def holds(self, file: str, line: int) -> bool:
+        return file == self.file and self.first <= line <= self.last
+
+
+class Fault(NamedTuple):
+    """An error that clang reported."""
+
+    file: str
+    line: int
+    offset: int
+    message: str
+
+
+class _RangeList(ctypes.Structure):
+    _fields_ = (("count", ctypes.c_uint), ("ranges", ctypes.POINTER(cindex.SourceRange)))
+
+
+def file_of(location: Any) -> str:
+    """The file of a source location; empty for what the command line defines."""
+    return str(location.file.name) if location.file else ""
+
+
+def lines_of(cursor: Cursor) -> Lines:
+    """The lines that a declaration covers."""
+    extent = cursor.extent
+    return Lines(file_of(extent.start), extent.start.line, extent.end.line)
+
+
+def kind_of(cursor: Cursor) -> Any:
+    """A cursor's kind; None for the kinds that the binding does not know."""
+    try:
+        return cursor.kind
+    except ValueError:
+        return None
+
+
+def descendants(cursor: Cursor) -> Iterator[Cursor]:
+    """Everything below a cursor, without recursion."""
+    pending = list(cursor.get_children())
+    while pending:
+        child = pending.pop()
+        yield child
+        pending += child.get_children()
+
+
+class Unit:
+    """A header parsed on its own, with the prelude in place of the standard headers."""
+
+    def __init__(self, path: Path, source: str, arguments: Sequence[str]) -> None:
+        self.file = str(path)
+        self.unit = cindex.Index.create().parse(
+            self.file,
+            args=[*prelude.ARGUMENTS, *arguments, "-include", PRELUDE],
+            unsaved_files=[(self.file, source), (PRELUDE, prelude.prelude())],
+            options=_KEEP_GOING | cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD,
+        )
+        self.faults = [
+            Fault(file_of(d.location), d.location.line, d.location.offset, d.spelling)
+            for d in self.unit.diagnostics
+            if d.severity >= cindex.Diagnostic.Error
+        ]
+        self._code = {self.file: text.blank_comments(source), PRELUDE: "", "": ""}
+        self.skipped = cache(self._skipped)
+
+    def code(self, file: str) -> str:
+        """A file's text without comments and strings."""
+        if file not in self._code:
+            self._code[file] = text.blank_comments(files.read_text(Path(file)))
+        return self._code[file]
+
+    def is_active(self, file: str, line: int) -> bool:
+        """Whether the preprocessor kept a line. The directives around a skipped block count."""
+        return not any(first < line < last for first, last in self.skipped(file))
+
+    def _skipped(self, file: str) -> list[tuple[int, int]]:
+        library = cindex.conf.lib
+        library.clang_getSkippedRanges.argtypes = (cindex.TranslationUnit, cindex.File)
+        library.clang_getSkippedRanges.restype = ctypes.POINTER(_RangeList)
+        found = library.clang_getSkippedRanges(self.unit, self.unit.get_file(file))
+        ranges = found.contents.ranges[: found.contents.count]
+        skipped = [(skip.start.line, skip.end.line) for skip in ranges]
+        library.clang_disposeSourceRangeList(found)
+        return skipped

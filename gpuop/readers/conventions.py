@@ -1,0 +1,105 @@
+"""What C and Rust sources say only by convention: sentinels, flags and bit positions."""
+
+import re
+from dataclasses import replace
+
+from gpuop import masks, spelling
+from gpuop.model import Kind, Table, Variant, short_name
+from gpuop.readers.reading import fold_aliases
+
+_PADDING_VALUES = {0x7FFF, 0xFFFF, 0x7FFFFFFF, 0xFFFFFFFF}
+_PADDING = re.compile(r"(^| )(max enum( \w+)?|force( \w+){1,2}|force\d+|max|max value)$")
+_COUNT = re.compile(
+    r"count|max|last|last entry|total|sentinel|num|(num|nb)( \w+)+|max (count|enum|value)"
+)
+# `Last_1_2 = Compute` and `NumOpCodes_Dxil_1_0 = 137` mark a place among the real values.
+_MARKER = re.compile(r"(first|last)( valid|( \d+)+)?|num \D+( \d+){2}|(begin|end) range|range size")
+_OPPOSITES = {"max": "min", "last": "first"}
+_NAMED_FLAGS = re.compile(r"\b(flag|flags|mask|bits)( (enum|e|t|\d+|bits|ext|khr))*$")
+_SAYS_POSITIONS = re.compile(r"\b1[uU]?\s*<<|\bbit positions?\b", re.IGNORECASE)
+
+# TensorRT's headers mostly say this at a typedef or a setter, not at the enum.
+_TENSORRT_POSITIONS = {
+    "nvinfer1::AllocatorFlag",
+    "nvinfer1::BuilderFlag",
+    "nvinfer1::NetworkDefinitionCreationFlag",
+    "nvinfer1::QuantizationFlag",
+    "nvinfer1::SerializationFlag",
+    "nvinfer1::TacticSource",
+    "nvinfer1::TempfileControlFlag",
+    "nvinfer1::TensorFormat",
+    "nvonnxparser::OnnxParserFlag",
+}
+# Named flags, but some bits hold a small number: read as flags, 3 would be taken for 1 and 2.
+_PACKED_FIELDS = {"CUstreamWaitValue_flags_enum", "hlsl::DXIL::NodeIOFlags"}
+
+
+def interpret(table: Table) -> Table:
+    """Mark the sentinels of a table as written, fold its aliases, and tell its kind."""
+    marked = _mark_sentinels(table)
+    table = replace(table, variants=fold_aliases(marked))
+    return replace(table, kind=_kind(table)) if table.kind == "enum" else table
+
+
+def _mark_sentinels(table: Table) -> list[Variant]:
+    prefix = spelling.usual_prefix(table)
+    own = {*prefix, *spelling.title_words(table), spelling.squash(short_name(table.name))}
+    phrases = [_phrase(variant.name, prefix, own) for variant in table]
+    variants = list(table.variants)
+    values = [variant.value or 0 for variant in variants]
+    for place, (phrase, value) in enumerate(zip(phrases, values, strict=True)):
+        # In `kMIN, kOPT, kMAX` the maximum is a choice like the others.
+        if phrase in _OPPOSITES and _OPPOSITES[phrase] in phrases:
+            continue
+        if (value in _PADDING_VALUES and _PADDING.search(phrase)) or (
+            (_MARKER.fullmatch(phrase) and _repeats(place, values, phrase))
+            or (_COUNT.fullmatch(phrase) and _counts(place, values, phrase))
+        ):
+            variants[place] = variants[place]._replace(sentinel=True)
+    return variants
+
+
+def _phrase(name: str, prefix: spelling.Words, own: set[str]) -> str:
+    """A name's words, without those that only say which table it belongs to."""
+    words = list(spelling.words(spelling.undecorated(name)))
+    dropped = 0
+    while (
+        len(words) > 1
+        and words[0] in own
+        and (dropped < len(prefix) or words[0] not in ("num", "max"))
+    ):
+        words.pop(0)
+        dropped += 1
+    return " ".join(words)
+
+
+def _repeats(place: int, values: list[int], phrase: str) -> bool:
+    """Whether a marker borrows a real variant's value, or is a versioned count."""
+    return values[place] in values[:place] or phrase.startswith("num ")
+
+
+def _counts(place: int, values: list[int], phrase: str) -> bool:
+    """Whether a value is one past those before it, with only padding or repeats after it."""
+    value, before = values[place], values[:place]
+    later = set(values[place + 1 :]) - _PADDING_VALUES - {value, *before}
+    # In `kWHILE, kCOUNT` the count is a choice like the other.
+    enough = len(before) > (phrase == "count")
+    return enough and not later and value - 1 in before and value + 1 not in before
+
+
+def _kind(table: Table) -> Kind:
+    if table.name in _TENSORRT_POSITIONS:
+        return "bit-positions"
+    if table.numbering == "ordinal" or table.name in _PACKED_FIELDS:
+        return "enum"
+    values = {bits for variant in table if (bits := masks.bits_of(table, variant))}
+    single = {value for value in values if value.bit_count() == 1}
+    names = (" ".join(spelling.words(short_name(name))) for name in (table.name, *table.aliases))
+    named = next(filter(None, map(_NAMED_FLAGS.search, names)), None)
+    if named is None or not values:
+        return "flags" if len(single) > 3 and single == values else "enum"
+    # 1, 2, 3 is counting; 1, 2, 3, 16 is two flags, their union and a third.
+    if max(values) == len(values) and (len(values) > 2 or named[0] == "flag"):
+        return "bit-positions" if _SAYS_POSITIONS.search(table.description or "") else "enum"
+    unions = all(value & sum(single) == value for value in values)
+    return "flags" if unions or len(single) * 2 > len(values) else "enum"

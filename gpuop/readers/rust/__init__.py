@@ -1,0 +1,1 @@
+"""Rust source, on tree-sitter-rust."""

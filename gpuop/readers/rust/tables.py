@@ -1,0 +1,211 @@
+"""The tables of a Rust crate: enums, flags, and the families of constants that bindgen writes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from gpuop import numbers
+from gpuop.model import Location, Problem, Table, Variant
+from gpuop.readers import conventions
+from gpuop.readers.reading import Reading, Unknowable
+from gpuop.readers.rust import syntax
+from gpuop.readers.rust.constants import Evaluator, Typed
+from gpuop.readers.rust.crate import Loader
+from gpuop.readers.rust.derives import Derives, fields_of, opcode_name
+from gpuop.readers.rust.modules import Declared, Module, find_types
+from gpuop.readers.rust.syntax import Item
+from gpuop.readers.rust.types import Constant, Types, enum_repr, wrapped_type
+
+_Candidate = tuple[str, Item, Callable[[], Table]]
+
+
+def read_rust(path: Path) -> Reading:
+    """The tables of a file, or of a folder read as a crate."""
+    loader = Loader()
+    loader.load(path)
+    reading = Reading(problems=loader.problems)
+    for crate in loader.crates:
+        reading.extend(_Crate(crate).read())
+    return reading
+
+
+class _Crate:
+    def __init__(self, root: Module) -> None:
+        self.modules = list(root.walk())
+        self.types = Types(root)
+        self.evaluator = Evaluator(self.types)
+        self.derives = Derives(self.evaluator)
+        self.aliases: dict[object, list[str]] = defaultdict(list)
+        self.typed_constants: dict[object, list[Constant]] = defaultdict(list)
+        for module in self.modules:
+            self._index(module)
+
+    def _index(self, module: Module) -> None:
+        for name in (*module.types, *module.imports):
+            for target in self.types.definitions(module, [name]):
+                if name != target.item.name:
+                    self.aliases[target.key].append(module.qualified(name))
+        for item in _in_order(module.constants):
+            for owner in find_types(module, syntax.path_of(item.node.child_by_field_name("type"))):
+                if owner.module is module and owner.item.node.type == "type_item":
+                    self.typed_constants[owner.key].append(Constant(Declared(item, module)))
+
+    def read(self) -> Reading:
+        tables: dict[str, Table] = {}
+        problems: dict[str, Problem] = {}
+        for name, item, build in self._candidates():
+            try:
+                table = build()
+                if _content(tables.setdefault(name, table)) != _content(table):
+                    raise Unknowable("it is defined more than once, and cfg decides which counts")
+            except Unknowable as cause:
+                place = Location(str(item.file), cause.line or item.location.line)
+                problems.setdefault(name, Problem(name, place, str(cause)))
+        kept = [table for name, table in tables.items() if table.variants and name not in problems]
+        return Reading(kept, list(problems.values()))
+
+    def _candidates(self) -> Iterator[_Candidate]:
+        for module in self.modules:
+            for item in _in_order(module.types) if module.listed else ():
+                declared = Declared(item, module)
+                name = module.qualified(item.name)
+                if item.node.type == "enum_item":
+                    yield name, item, partial(self._enum, declared)
+                    if generated := opcode_name(item):
+                        build = partial(self.derives.opcode_table, declared, generated)
+                        yield module.qualified(generated), item, build
+                elif constants := self._family(declared):
+                    # bindgen's `pub mod X { pub type Type = u32; pub const A: Type = 0; }`.
+                    name = "::".join(module.path) if item.name == "Type" and module.path else name
+                    yield name, item, partial(self._constants_table, declared, name, constants)
+
+    def _family(self, declared: Declared) -> list[Constant]:
+        """The constants that make a newtype or an alias of an integer into a table."""
+        if declared.key in self.types.flags:
+            return self._own_constants(declared)
+        inner = wrapped_type(declared.item)
+        constants = self.typed_constants.get(declared.key) or self._own_constants(declared)
+        if inner is None or not constants:
+            return []
+        try:
+            self.types.integer_of(declared)
+        except Unknowable:
+            # An integer of a type that was not read is a problem; a float or a pointer is not.
+            if not all(_is_integer_constant(c.declared.item) for c in constants):
+                return []
+        name = declared.item.name
+        lone = len(constants) == 1 and declared.item.node.type == "type_item" and name != "Type"
+        return [] if lone and not constants[0].declared.item.name.startswith(name) else constants
+
+    def _own_constants(self, owner: Declared) -> list[Constant]:
+        """A type's associated constants that are values of that type."""
+        constants = []
+        for namesakes in self.types.associated[owner.key].values():
+            for constant in namesakes:
+                item, module = constant.declared
+                path = syntax.path_of(item.node.child_by_field_name("type"))
+                if path == ["Self"] or owner.key in [
+                    d.key for d in self.types.definitions(module, path)
+                ]:
+                    constants.append(constant)
+        return constants
+
+    def _enum(self, enum: Declared) -> Table:
+        if enum.item.node.has_error:
+            raise Unknowable("syntax error")
+        items = self.types.variants(enum)
+        written = [item.node.child_by_field_name("value") is not None for item in items]
+        variants = [
+            _variant(item, partial(self.evaluator.discriminant, enum, index))._replace(
+                fields=tuple(field for field, _ in fields_of(item)),
+                implicit=any(written) and not written[index],
+            )
+            for index, item in enumerate(items)
+        ]
+        _refuse_shared_values(variants, items)
+        # A constant such as `Op::Add(1)` names a variant with data: it is no alias.
+        plain = not any(variant.fields for variant in variants)
+        aliases = self._constant_variants(self._own_constants(enum)) if plain else []
+        derived = enum.item.derives("TypeHash")
+        return self._table(
+            enum,
+            enum.module.qualified(enum.item.name),
+            variants + aliases,
+            numbering="declared" if any(written) else "ordinal",
+            repr=enum_repr(enum.item) or _c_repr(enum.item, variants),
+            has_type_hash=derived or enum.key in self.types.hand_hashed,
+            upstream_type_hash=self.derives.type_hash(enum) if derived else None,
+        )
+
+    def _constants_table(self, owner: Declared, name: str, constants: list[Constant]) -> Table:
+        return self._table(
+            owner,
+            name,
+            self._constant_variants(constants),
+            kind="flags" if owner.key in self.types.flags else "enum",
+            repr=self.types.integer_of(owner),
+        )
+
+    def _constant_variants(self, constants: list[Constant]) -> list[Variant]:
+        return [_variant(c.declared.item, partial(self.evaluator.constant, c)) for c in constants]
+
+    def _table(self, declared: Declared, name: str, variants: list[Variant], **more: Any) -> Table:
+        unique: dict[str, Variant] = {}
+        for variant in variants:
+            if unique.setdefault(variant.name, variant).value != variant.value:
+                raise Unknowable(f"{variant.name} has several values, depending on cfg")
+        table = Table(
+            name=name,
+            variants=tuple(unique.values()),
+            aliases=tuple(self.aliases[declared.key]),
+            description=declared.item.doc,
+            location=declared.item.location,
+            language="rust",
+        )
+        return conventions.interpret(replace(table, **more))
+
+
+def _in_order(by_name: dict[str, list[Item]]) -> Iterable[Item]:
+    return (item for namesakes in by_name.values() for item in namesakes)
+
+
+def _content(table: Table) -> list[object]:
+    return [(variant.names, variant.value, variant.fields) for variant in table]
+
+
+def _variant(item: Item, evaluate: Callable[[], Typed]) -> Variant:
+    try:
+        value = evaluate().value
+    except Unknowable as cause:
+        raise Unknowable(f"{item.name}: {cause}", item.location.line) from None
+    except RecursionError:
+        raise Unknowable(
+            f"{item.name}: its constants nest too deeply", item.location.line
+        ) from None
+    facts = (("cfg", item.condition),) if item.condition else ()
+    return Variant(item.name, value, facts=facts, description=item.doc, location=item.location)
+
+
+def _refuse_shared_values(variants: list[Variant], items: list[Item]) -> None:
+    """Two variants with one value do not compile, unless cfg keeps them apart."""
+    seen: dict[int | None, str] = {}
+    for variant, item in zip(variants, items, strict=True):
+        if not item.condition and seen.setdefault(variant.value, variant.name) != variant.name:
+            cause = f"{seen[variant.value]} and {variant.name} are both {variant.value}"
+            raise Unknowable(cause, item.location.line)
+
+
+def _c_repr(enum: Item, variants: list[Variant]) -> str | None:
+    """`repr(C)` is an `int` where the values fit."""
+    fits = all(numbers.wrap(v.value or 0, "i32") == v.value for v in variants)
+    return "i32" if "C" in enum.arguments("repr") and fits else None
+
+
+def _is_integer_constant(item: Item) -> bool:
+    """Whether a constant is written as `7` or `Self(7)`."""
+    code = syntax.code_of(item.node.child_by_field_name("value"))
+    return re.fullmatch(r"(\w+ ?\( ?)?-? ?(0x\w+|0b\w+|[\d_]+)( ?\))?", code) is not None
