@@ -1,0 +1,1 @@
+"""Rebuilding the catalog's files from local copies of the upstreams."""
