@@ -1,0 +1,1 @@
+"""Decoding PTX: operands, instructions and whole files."""

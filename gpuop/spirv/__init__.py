@@ -1,0 +1,1 @@
+"""Decoding SPIR-V modules."""

@@ -1,0 +1,29 @@
+"""The operands that the grammar gives an instruction or an enumerant."""
+
+from typing import NamedTuple
+
+from gpuop.model import Variant
+
+
+class Expected(NamedTuple):
+    """An operand in the grammar. `quantifier` is `?`, `*` or empty."""
+
+    kind: str
+    quantifier: str = ""
+    name: str = ""
+
+    def __str__(self) -> str:
+        """The form that a variant's `operands` detail holds: `IdRef* Indexes`."""
+        return f"{self.kind}{self.quantifier} {self.name}".rstrip()
+
+
+def expected_operands(variant: Variant) -> list[Expected]:
+    """The operands that follow an opcode or an enumerant."""
+    texts = variant.details.get("operands", ())
+    assert isinstance(texts, tuple)
+    operands = []
+    for text in texts:
+        quantified, _, name = text.partition(" ")
+        kind = quantified.rstrip("?*")
+        operands.append(Expected(kind, quantified[len(kind) :], name))
+    return operands
