@@ -1,0 +1,157 @@
+"""The text of `gpuop.lock`. docs/ci.md has the format; format 1 must always open."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from gpuop import files
+from gpuop.errors import InputError
+from gpuop.model import Field, Table, Variant
+
+FORMAT = 1
+DEFAULT_NAME = "gpuop.lock"
+
+_MERGE_MARKER = re.compile(r"^(<{7}|={7}|>{7})( |$)", re.MULTILINE)
+_T = TypeVar("_T")
+
+
+class Entry(NamedTuple):
+    """One locked source: a pinned catalog scope, or a path relative to the lock."""
+
+    scope: str | None = None
+    path: str | None = None
+    include: tuple[str, ...] = ()
+    define: tuple[str, ...] = ()
+    select: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.scope or self.path or ""
+
+
+def write_lock(file: Path, entries: Sequence[Entry]) -> None:
+    """Replace the lock in one step, so that a failure leaves the old one whole."""
+    target = Path(os.path.realpath(file))
+    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        try:
+            with scratch.open("wb") as stream:
+                stream.write(lock_text(entries).encode())
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.is_file():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise files.os_failure(file, error) from error
+
+
+def lock_text(entries: Sequence[Entry]) -> str:
+    """Sorted JSON with one name a line."""
+    sources = [_entry_json(entry) for entry in sorted(entries, key=lambda entry: entry.label)]
+    return json.dumps({"format": FORMAT, "sources": sources}, indent=1) + "\n"
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    tables = {
+        table.id: dict(sorted(pair for variant in table for pair in _variant_json(variant)))
+        for table in sorted(entry.tables, key=lambda table: table.id)
+    }
+    return {key: value for key, value in entry._asdict().items() if value} | {"tables": tables}
+
+
+def _variant_json(variant: Variant) -> list[tuple[str, object]]:
+    value: object = variant.value
+    if variant.fields or variant.sentinel:
+        more = {"fields": [str(field) for field in variant.fields], "sentinel": variant.sentinel}
+        value = {"value": value} | {key: extra for key, extra in more.items() if extra}
+    return [(variant.name, value), *((alias, variant.name) for alias in variant.aliases)]
+
+
+def read_lock(file: Path) -> list[Entry]:
+    """The entries of a lock, or an error that says what is wrong with it."""
+    if not files.exists(file):
+        raise InputError(f"{file}: no such lock; `gpuop lock SCOPE_OR_PATH...` writes one")
+    text = files.read_text(file)
+    if marker := _MERGE_MARKER.search(text):
+        line = text.count("\n", 0, marker.start()) + 1
+        raise InputError(
+            f"{file}:{line}: the lock holds merge conflict markers; resolve them first"
+        )
+    try:
+        lock = _checked(json.loads(text, object_pairs_hook=_without_repeats), dict)
+        version = _checked(lock["format"], int)
+        if version <= FORMAT:
+            return _entries(version, lock)
+    except KeyError as error:
+        raise InputError(f"{file}: damaged lock: it lacks {error}") from error
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"{file}: damaged lock: {error}") from error
+    raise InputError(f"{file}: the lock has format {version}, newer than {FORMAT}; upgrade gpuop")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"{key} stands twice")
+        found[key] = value
+    return found
+
+
+def _checked(value: object, kind: type[_T]) -> _T:
+    if type(value) is not kind:
+        raise TypeError(f"{json.dumps(value)[:40]} stands where a {kind.__name__} belongs")
+    return value
+
+
+def _texts(values: object) -> tuple[str, ...]:
+    texts = tuple(_checked(value, str) for value in _checked(values, list))
+    if any(not text or not text.isprintable() for text in texts):
+        raise ValueError("a path or name is empty or holds control characters")
+    return texts
+
+
+def _entries(version: int, lock: dict[str, Any]) -> list[Entry]:
+    if version < 1 or not lock["sources"]:
+        raise ValueError("it has no valid format or no sources")
+    entries = []
+    for source in _checked(lock["sources"], list):
+        if unknown := _checked(source, dict).keys() - Entry._fields:
+            raise ValueError(f"unknown key {min(unknown)}")
+        key = "scope" if "scope" in source else "path"
+        (origin,) = _texts([source[key]])
+        tables = tuple(_table(*pair) for pair in _checked(source["tables"], dict).items())
+        if not tables:
+            raise ValueError(f"{origin} has no tables")
+        lists = (_texts(source.get(name, [])) for name in ("include", "define", "select"))
+        scope, path = (origin, None) if key == "scope" else (None, origin)
+        entries.append(Entry(scope, path, next(lists), next(lists), next(lists), tables))
+    return entries
+
+
+def _table(id_: str, entries: object) -> Table:
+    names = _checked(entries, dict)
+    variants = {name: _variant(name, v) for name, v in names.items() if not isinstance(v, str)}
+    for alias, target in names.items():
+        if isinstance(target, str):
+            variants[target] = variants[target]._replace(aliases=(*variants[target].aliases, alias))
+    ordered = sorted(variants.values(), key=lambda variant: variant.value or 0)
+    return Table(name=id_, variants=tuple(ordered))
+
+
+def _variant(name: str, entry: object) -> Variant:
+    more = entry if isinstance(entry, dict) else {"value": entry}
+    fields = (text.partition(":") for text in _texts(more.get("fields", [])))
+    return Variant(
+        name,
+        None if more["value"] is None else _checked(more["value"], int),
+        fields=tuple(Field(field, type_text) for field, _, type_text in fields),
+        sentinel=_checked(more.get("sentinel", False), bool),
+    )
