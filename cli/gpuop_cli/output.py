@@ -1,0 +1,123 @@
+"""Where results and messages go, and the exit code that they add up to."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+
+import typer
+
+from gpuop.errors import GpuopError, NotFoundError, ParseError
+from gpuop.model import Problem
+
+NO = 1
+CANNOT_ANSWER = 2
+
+Record = Mapping[str, object]
+to_json = json.JSONEncoder(allow_nan=False, check_circular=False).encode
+
+_LINES_AT_ONCE = 1024
+
+
+def safe(text: str) -> str:
+    """Text for eyes: control characters and stray bytes are written as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else _escape(c) for c in text)
+
+
+def _escape(character: str) -> str:
+    stray_byte = "\udc80" <= character <= "\udcff"
+    return f"\\x{ord(character) & 0xFF:02x}" if stray_byte else ascii(character)[1:-1]
+
+
+class Output:
+    """Results go to stdout, as text or as JSON, and all else to stderr."""
+
+    def __init__(self) -> None:
+        self.code = 0
+        self.json = False
+        self.jsonl = False
+        self._array_is_open = False
+
+    @classmethod
+    def of(cls, context: typer.Context, json: bool, jsonl: bool) -> "Output":
+        """The output of a running command."""
+        if json and jsonl:
+            raise typer.TyperException("give --json or --jsonl, not both")
+        output = context.ensure_object(cls)
+        output.json, output.jsonl = json, jsonl
+        return output
+
+    @property
+    def wants_records(self) -> bool:
+        return self.json or self.jsonl
+
+    @property
+    def is_terminal(self) -> bool:
+        return sys.stdout.isatty()
+
+    def show(self, records: Iterable[Record], draw: Callable[[list[Record]], None]) -> None:
+        """Write records as JSON if that was asked for, or else draw them."""
+        if self.wants_records:
+            self.records(records)
+        else:
+            draw(list(records))
+
+    def records(self, records: Iterable[Record]) -> None:
+        self.json_texts(map(to_json, records))
+
+    def json_texts(self, texts: Iterable[str]) -> None:
+        """Write records that are JSON already."""
+        if not self.json:
+            self.lines(texts)
+            return
+        pending = iter(texts)
+        while batch := list(islice(pending, _LINES_AT_ONCE)):
+            sys.stdout.write((",\n" if self._array_is_open else "[\n") + ",\n".join(batch))
+            self._array_is_open = True
+
+    def lines(self, lines: Iterable[str]) -> None:
+        """Write lines as they are."""
+        pending = iter(lines)
+        while batch := list(islice(pending, _LINES_AT_ONCE)):
+            sys.stdout.write("\n".join(batch) + "\n")
+
+    def exact_lines(self, lines: Iterable[str]) -> None:
+        """Write lines as UTF-8 with their stray bytes, whatever the locale and platform."""
+        sys.stdout.flush()
+        pending = iter(lines)
+        while batch := list(islice(pending, _LINES_AT_ONCE)):
+            sys.stdout.buffer.write(("\n".join(batch) + "\n").encode(errors="surrogateescape"))
+
+    def say(self, label: str, message: str, excerpt: Iterable[str] = ()) -> None:
+        """Write a message to stderr, after any results that came before it."""
+        self.say_all(label, [message], excerpt)
+
+    def say_all(self, label: str, messages: Iterable[str], excerpt: Iterable[str] = ()) -> None:
+        lines = [*(f"{label}: {safe(m)}\n" for m in messages), *(f"  {safe(e)}\n" for e in excerpt)]
+        sys.stdout.flush()
+        sys.stderr.write("".join(lines))
+
+    def fail(self, code: int, message: str, excerpt: Iterable[str] = ()) -> None:
+        self.code = max(self.code, code)
+        self.say("error" if code else "warning", message, excerpt)
+
+    def error(self, error: GpuopError) -> None:
+        """Report one of the library's errors."""
+        if isinstance(error, ParseError):
+            self.fail(CANNOT_ANSWER, error.headline, (error.excerpt, " " * error.caret + "^"))
+        else:
+            self.fail(NO if isinstance(error, NotFoundError) else CANNOT_ANSWER, str(error))
+
+    def problems(self, asked_for: Iterable[Problem], others: Iterable[Problem] = ()) -> None:
+        """Name what could not be read. Only what was asked for changes the exit code."""
+        for problem in others:
+            self.fail(0, str(problem))
+        for problem in asked_for:
+            self.fail(CANNOT_ANSWER, str(problem))
+
+    def close(self) -> None:
+        if self.json:
+            sys.stdout.write("\n]\n" if self._array_is_open else "[]\n")
+        sys.stdout.flush()

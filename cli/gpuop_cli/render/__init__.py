@@ -1,0 +1,1 @@
+"""Drawing records as text: rich tables on a terminal, plain aligned lines in a pipe."""

@@ -1,0 +1,95 @@
+"""SPIR-V in each view of `decode`."""
+
+import json
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from gpuop.spirv.assembly import ASSEMBLY, disassemble, quoted
+from gpuop.spirv.module import SpirvModule
+from gpuop.spirv.shapes import Shape, Slot
+from gpuop.spirv.templates import Pieces, Style
+from gpuop_cli import spirv_records
+from gpuop_cli.formats import Use
+from gpuop_cli.output import safe
+from gpuop_cli.render.colours import (
+    BLUE,
+    BOLD,
+    CYAN,
+    DIM,
+    GREEN,
+    MAGENTA,
+    RED,
+    YELLOW,
+    marks,
+    paint,
+)
+
+if TYPE_CHECKING:
+    from gpuop.spirv.deny import SpirvDenial
+
+COMMENT = ";"
+assembly = disassemble
+json_texts = spirv_records.instruction_texts
+
+_NAME_WIDTH = 22
+_COLOURS = {"id": YELLOW, "string": GREEN, "raw": RED}
+
+
+def listing(module: SpirvModule, colour: bool) -> Iterator[str]:
+    """The header, then each instruction with its operands labelled by kind."""
+    generator = module.generator or "an unregistered tool"
+    yield paint(safe(module.file), BOLD, colour)
+    yield "version    SPIR-V {}.{}".format(*module.version)
+    yield f"generator  {generator} (id {module.generator_id}, version {module.generator_version})"
+    yield f"bound      {module.bound}"
+    yield paint(f"{'offset':>8}  opcode  {'name':<{_NAME_WIDTH}} operands", DIM, colour)
+    start, end = marks(DIM, colour)
+    for offset, text in _style(colour).lines(module):
+        yield f"{start}{offset:>8}{end}  {text}"
+
+
+@cache
+def _style(colour: bool) -> Style:
+    return Style(partial(_pieces, colour), lambda operand: safe(quoted(operand)))
+
+
+def _pieces(colour: bool, shape: Shape) -> Pieces:
+    name = shape.name or "(unknown)"
+    name = name.ljust(_NAME_WIDTH) if shape.slots else name
+    pieces: list[str | Slot] = [
+        f"{shape.opcode:>6}  ",
+        paint(name, BOLD if shape.name else RED, colour),
+    ]
+    for slot in shape.slots:
+        pieces.append(" " + paint(f"{slot.kind}=", DIM, colour))
+        if slot.form != "named":
+            start, end = marks(
+                BLUE if slot.kind == "IdResult" else _COLOURS.get(slot.form, MAGENTA), colour
+            )
+            pieces += [start, "%" if slot.form == "id" else "", slot, end]
+        elif slot.name is None:
+            pieces.append(paint(f"{slot.number}(unknown)", RED, colour))
+        else:
+            pieces.append(paint(f"{slot.name}({slot.number})", CYAN, colour))
+    return pieces
+
+
+def denial() -> "SpirvDenial":
+    from gpuop.spirv.deny import SpirvDenial
+
+    return SpirvDenial()
+
+
+def uses(denial: "SpirvDenial", module: SpirvModule) -> Iterator[Use]:
+    for start, shape, names in denial.uses(module):
+        body = spirv_records.BODY.write(module.context, start, shape)
+        record = {
+            "file": module.file,
+            "offset": start * 4,
+            **json.loads(f"{{{body}}}"),
+            "denied": names,
+        }
+        yield Use(
+            record, f"{module.file}: byte {start * 4}", ASSEMBLY.write(module.context, start, shape)
+        )

@@ -1,0 +1,49 @@
+"""Drawing what `decode` found across modules: counts, requirements and denied uses."""
+
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from gpuop_cli.render.sheet import Column, show
+
+_WIDEST_BAR = 40
+# The borders and the count, beside the name and the bar.
+_AROUND_BAR = 20
+
+
+def show_stats(records: Sequence[Any]) -> None:
+    def name(record: Any) -> str:
+        return str(record["name"] or f"(opcode {record['opcode']})")
+
+    columns = [Column("opcode", name, "bold"), Column("count", "count", number=True)]
+    if sys.stdout.isatty() and records:
+        room = shutil.get_terminal_size().columns - max(len(name(r)) for r in records) - _AROUND_BAR
+        scale = max(1, min(_WIDEST_BAR, room)) / records[0]["count"]
+        block = "\N{LOWER THREE QUARTERS BLOCK}" if sys.stdout.encoding == "utf-8" else "#"
+        columns.append(Column("", lambda r: block * max(1, round(r["count"] * scale)), "cyan"))
+    show(columns, records)
+
+
+def show_requirements(records: Sequence[Any], several: bool) -> None:
+    def vulkan(record: Any) -> str | None:
+        return (
+            None if record["vulkan"] is None else "; or ".join(record["vulkan"]) or "not in Vulkan"
+        )
+
+    columns = [
+        *([Column("file", "file")] if several else []),
+        Column("kind", "kind"),
+        Column("name", lambda record: record["name"] or f"(unknown {record['value']})", "bold"),
+        Column("enabled in Vulkan by", vulkan, prose=True),
+    ]
+    show(columns, records)
+
+
+def show_uses(rows: Sequence[Any]) -> None:
+    columns = [
+        Column("place", "place"),
+        Column("denied", "denied", "red"),
+        Column("instruction", "text", prose=True),
+    ]
+    show(columns, rows)

@@ -1,0 +1,159 @@
+"""Drawing ecosystems, tables, variants and hashes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gpuop_cli.render.sheet import Column, cell_text, show, show_facts
+
+_TABLE = Column("table", "table", "cyan", heading=True)
+_RELEASE = Column("release", "release", heading=True)
+_FACT_LABELS = {
+    "description": "description",
+    "category": "category",
+    "bases": "made of",
+    "capabilities": "capabilities",
+    "extensions": "extensions",
+    "version": "since SPIR-V",
+    "last_version": "until SPIR-V",
+    "cfg": "only if cfg",
+}
+
+
+def place(record: Any) -> str | None:
+    """`file:line`, as far as a record has them."""
+    return ":".join(str(part) for part in (record.get("file"), record.get("line")) if part) or None
+
+
+def _elsewhere(record: Any) -> list[str]:
+    return [f"{s['name']} is {s['value']} in {s['when']}" for s in record.get("other_releases", ())]
+
+
+def _fields(record: Any) -> list[str]:
+    return [f"{field['name']}: {field['type']}" for field in record.get("fields", ())]
+
+
+def _about(record: Any) -> str:
+    sentinel = "(sentinel)" if record.get("sentinel") else None
+    return " ".join(filter(None, (sentinel, record.get("description"))))
+
+
+def _name(record: Any) -> str:
+    return str(record["name"] or "(unknown)")
+
+
+def show_ecosystems(records: Sequence[Any]) -> None:
+    def releases(record: Any) -> str:
+        names = record["releases"]
+        return ", ".join(names) if len(names) <= 3 else f"{names[0]} to {names[-1]} ({len(names)})"
+
+    columns = [
+        Column("ecosystem", "ecosystem", "cyan"),
+        Column("default", "release"),
+        Column("tables", "tables", number=True),
+        Column("releases", releases, prose=True),
+        Column("start with", "featured", prose=True),
+    ]
+    show(columns, records)
+
+
+def show_tables(records: Sequence[Any]) -> None:
+    columns = [
+        _TABLE._replace(heading=False),
+        _RELEASE,
+        Column("kind", "kind"),
+        Column("repr", "repr"),
+        Column("variants", "count", number=True),
+        Column("defined", place),
+        Column("description", "description", prose=True),
+    ]
+    show(columns, records)
+
+
+def show_variants(
+    records: Sequence[Any], note: str | None = None, with_query: bool = False
+) -> None:
+    """Draw variants, one a row."""
+    columns = [
+        *([Column("query", "query")] if with_query else []),
+        *_identity(),
+        Column("aliases", "aliases", prose=True),
+        Column("fields", _fields, prose=True),
+        Column("defined", place),
+        Column(
+            "other releases", lambda record: "; ".join(_elsewhere(record)), "yellow", prose=True
+        ),
+        Column("description", _about, prose=True),
+    ]
+    show(columns, records, note)
+
+
+def _identity() -> list[Column]:
+    return [
+        _TABLE,
+        _RELEASE,
+        Column("name", _name, "bold"),
+        Column("value", "value", "green", number=True),
+        Column("hex", "hex", number=True),
+        Column("words", "word_count", number=True),
+    ]
+
+
+def show_answers(answers: Sequence[Sequence[Any]]) -> None:
+    """Draw the matches of each key. A single match is shown with all that is known of it."""
+    records = [record for answer in answers for record in answer]
+    if len(records) == 1:
+        show(_identity(), records)
+        show_facts(_facts(records[0]))
+    else:
+        show_variants(records, with_query=len(answers) > 1)
+
+
+def _facts(record: Any) -> Iterator[tuple[str, str]]:
+    operands = [
+        f"{o['kind']}{o['quantifier'] or ''} {o['name'] or ''}".strip()
+        for o in record.get("operands", ())
+    ]
+    vulkan = record.get("vulkan")
+    lists = {
+        "aliases": [cell_text(record["aliases"])],
+        **{label: [cell_text(record.get(key))] for key, label in _FACT_LABELS.items()},
+        "status": [key for key in ("provisional", "sentinel") if record.get(key)],
+        "fields": _fields(record),
+        "operands": operands,
+        "in Vulkan": ["not allowed by any version, feature or extension"]
+        if vulkan == []
+        else vulkan or [],
+        "defined": [place(record) or ""],
+        "other releases": _elsewhere(record),
+    }
+    for label, texts in lists.items():
+        for index, text in enumerate(filter(None, texts)):
+            yield "" if index else label, text
+
+
+def show_mask(records: Sequence[Any]) -> None:
+    """Draw a mask's flags, and the mask as a whole."""
+    columns = [
+        _TABLE,
+        _RELEASE,
+        Column("name", _name, "bold"),
+        Column("value", lambda r: r["value"] if r["name"] else None, "green", number=True),
+        Column("bits", "bits", number=True),
+        Column(
+            "other releases", lambda record: "; ".join(_elsewhere(record)), "yellow", prose=True
+        ),
+    ]
+    show(columns, records)
+    flags = "|".join(record["name"] or record["bits"] for record in records)
+    show_facts([("mask", f"{records[0]['mask_hex']} = {records[0]['mask']} = {flags}")])
+
+
+def show_hashes(records: Sequence[Any]) -> None:
+    columns = [
+        _TABLE._replace(heading=False),
+        Column("release", "release"),
+        Column("type hash", lambda record: record["type_hash"] or "(unknown)"),
+        Column("origin", "type_hash_origin"),
+        Column("fingerprint", "fingerprint", "green"),
+    ]
+    show(columns, records, stack=True)

@@ -1,0 +1,41 @@
+"""The JSON records of SPIR-V instructions."""
+
+import math
+from collections.abc import Iterator
+
+from gpuop.spirv.module import SpirvModule, SpirvOperand
+from gpuop.spirv.shapes import Shape, Slot
+from gpuop.spirv.templates import Pieces, Style
+from gpuop_cli.output import to_json
+
+
+def _pieces(shape: Shape) -> Pieces:
+    pieces: list[str | Slot] = [
+        f'"opcode": {shape.opcode}, "name": {to_json(shape.name)}, "operands": ['
+    ]
+    for slot in shape.slots:
+        pieces.append(f'{", " if slot.start > 1 else ""}{{"kind": "{slot.kind}", "value": ')
+        if slot.form == "named":
+            pieces.append(f'{to_json(slot.name or slot.number)}, "number": {slot.number}}}')
+        else:
+            pieces += [slot, "}"]
+    return [*pieces, "]"]
+
+
+def _literal(operand: SpirvOperand) -> str:
+    value = operand.value
+    if isinstance(value, str):
+        return to_json(value.encode(errors="surrogateescape").decode(errors="replace"))
+    # JSON has no NaN or infinity, so they are strings. The text keeps a NaN's payload.
+    finite = isinstance(value, int) or math.isfinite(value)
+    return f'{value if finite else to_json(str(value))}, "text": "{operand.text}"'
+
+
+# A record's keys after `file` and `offset`, without its braces.
+BODY = Style(_pieces, _literal)
+
+
+def instruction_texts(module: SpirvModule) -> Iterator[str]:
+    """The JSON of each instruction."""
+    start = f'{{"file": {to_json(module.file)}, "offset": '
+    return (f"{start}{offset}, {body}}}" for offset, body in BODY.lines(module))
