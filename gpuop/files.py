@@ -9,6 +9,8 @@ from typing import BinaryIO
 from gpuop import limits
 from gpuop.errors import InputError
 
+_CHUNK_BYTES = 1 << 16
+
 
 def os_failure(path: object, error: OSError) -> InputError:
     """The error for a file that the system would not open, read or write."""
@@ -19,7 +21,7 @@ def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
     """All of a stream, or an error once it has passed `limit` bytes."""
     chunks: list[bytes] = []
     size = 0
-    while chunk := stream.read(4 * limits.MIB):
+    while chunk := stream.read(_CHUNK_BYTES):
         size += len(chunk)
         if size > limit:
             raise InputError(f"{name}: larger than the limit of {limit // limits.MIB} MiB")

@@ -129,7 +129,8 @@ class Finder:
         yield name
         yield spelling.undecorated(name)
         # spirv.h and spirv.hpp put the kind first: SpvCapabilityShader, CapabilityShader.
-        yield name.removeprefix("Spv").removeprefix(self.table.name)
+        for start in (f"Spv{self.table.name}", self.table.name):
+            yield name.removeprefix(start)
 
     def _glob(self, glob: re.Pattern[str]) -> Found:
         answers = [variant for variant in self.table if not variant.sentinel]

@@ -1,5 +1,6 @@
 """Tables and variants: plain immutable data."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -35,12 +36,13 @@ class Variant(NamedTuple):
     name: str
     value: int | None
     aliases: tuple[str, ...] = ()
+    details_json: str = ""
+    """`details`, kept as text: it cannot change, and costs nothing until it is read."""
     fields: tuple[Field, ...] = ()
     sentinel: bool = False
     """It only counts the other variants or pads the type's size."""
     implicit: bool = False
     """The source writes values for other variants of this table, but none for this one."""
-    facts: tuple[tuple[str, Detail], ...] = ()
     description: str | None = None
     location: Location | None = None
 
@@ -52,7 +54,14 @@ class Variant(NamedTuple):
     @property
     def details(self) -> Mapping[str, Detail]:
         """What else its upstream states, such as `operands`, `capabilities` and `version`."""
-        return dict(self.facts)
+        found = json.loads(self.details_json) if self.details_json else {}
+        return {key: tuple(fact) if isinstance(fact, list) else fact for key, fact in found.items()}
+
+
+def pack_details(**details: Detail | None) -> str:
+    """The `details_json` of those details that are not empty."""
+    stated = {key: detail for key, detail in details.items() if detail}
+    return json.dumps(stated, separators=(",", ":")) if stated else ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
-"""The Typer app and its commands."""
+"""The Typer app, and running a command line with it."""
 
 import re
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -8,6 +9,8 @@ import typer
 from typer.core import TyperCommand
 
 import gpuop
+from gpuop.errors import GpuopError
+from gpuop_cli.output import CANNOT_ANSWER, Output
 
 COMMANDS = ("list", "lookup", "decode", "hash", "diff", "lock", "check", "completion")
 
@@ -70,3 +73,26 @@ def build_app(only: str | None = None) -> typer.Typer:
     for name in [only] if only else COMMANDS:
         app.command(name, cls=_Command)(import_module(f"gpuop_cli.commands.{name}").command)
     return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line and give its exit code."""
+    output = Output()
+    # Known before the arguments are parsed, so that a usage error leaves valid JSON too.
+    output.json = "--json" in arguments and "--help" not in arguments
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    try:
+        code = typer.main.get_command(build_app(command)).main(
+            list(arguments) or ["--help"], "gpuop", standalone_mode=False, obj=output
+        )
+    except typer.TyperException as error:
+        output.fail(CANNOT_ANSWER, error.format_message())
+        output.say("help", f"gpuop {command} --help" if command else "gpuop --help")
+    except GpuopError as error:
+        output.error(error)
+    except MemoryError:
+        output.fail(CANNOT_ANSWER, "out of memory")
+    else:
+        output.code = max(output.code, code or 0)
+    output.close()
+    return output.code

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import chain
 
 from gpuop.spirv.module import SpirvModule, SpirvOperand
 from gpuop.spirv.shapes import Shape, Slot
@@ -37,5 +38,8 @@ BODY = Style(_pieces, _literal)
 
 def instruction_texts(module: SpirvModule) -> Iterator[str]:
     """The JSON of each instruction."""
-    start = f'{{"file": {to_json(module.file)}, "offset": '
-    return (f"{start}{offset}, {body}}}" for offset, body in BODY.lines(module))
+    head = f'{{"file": {to_json(module.file)}, "offset": '
+    return chain.from_iterable(
+        [f"{head}{start * 4}, {body}}}" for start, body in zip(starts, bodies, strict=True)]
+        for starts, bodies in BODY.runs(module)
+    )

@@ -53,12 +53,6 @@ def _history(table: StoredTable) -> _History:
     return _History(table)
 
 
-@cache
-def _was_renumbered(table: StoredTable) -> bool:
-    """Whether any row is missing from the newest release: without that, nothing ever moved."""
-    return any(table.releases[-1] not in row.releases for row in table.rows)
-
-
 def sightings(table: Table, key: Key) -> list[Sighting]:
     """What a key matches in any bundled release of the table."""
     stored = store.stored(table)
@@ -71,7 +65,7 @@ def sightings(table: Table, key: Key) -> list[Sighting]:
 def conflicts(table: Table, variant: Variant) -> list[Sighting]:
     """Where the variant's number means something else, or its name has another number."""
     stored = store.stored(table)
-    if stored is None or variant.value is None or not _was_renumbered(stored):
+    if stored is None or variant.value is None or not stored.has_retired_rows:
         return []
     history = _history(stored)
     names = set(variant.names)

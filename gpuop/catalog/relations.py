@@ -1,5 +1,7 @@
 """Answers that join tables: who reserved a SPIR-V number, and what Vulkan needs for one."""
 
+from functools import cache
+
 from gpuop.catalog import store
 from gpuop.model import Table, Variant
 
@@ -37,15 +39,17 @@ def vulkan_enablers(table: Table, variant: Variant) -> list[str] | None:
     if table.id != "spirv.Capability":
         return None
     # By number, because vk.xml and an old SPIR-V release may know it by different names.
-    newest = store.ecosystem("spirv").tables["Capability"].rows
-    names = {
-        name for row in newest if row.variant.value == variant.value for name in row.variant.names
-    }
+    names = _capability_names().get(variant.value, variant.names)
     enablers = store.relations("vulkan")
     return list(dict.fromkeys(text for name in sorted(names) for text in enablers.get(name, ())))
 
 
+@cache
+def _capability_names() -> dict[int | None, tuple[str, ...]]:
+    return {v.value: v.names for v in store.ecosystem("spirv").tables["Capability"].at()}
+
+
 def _is_core_enum(table: Table) -> bool:
     """Extended sets, their operand kinds and generator ids are numbered on their own."""
-    kinds = store.ecosystem("spirv").tables["OperandKind"].rows
-    return table.kind == "enum" and any(row.variant.name == table.name for row in kinds)
+    kinds = store.ecosystem("spirv").tables["OperandKind"].at()
+    return table.kind == "enum" and any(kind.name == table.name for kind in kinds)

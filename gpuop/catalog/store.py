@@ -12,6 +12,7 @@ from gpuop.model import Field, Table, Variant
 DATA = Path(__file__).with_name("data")
 TABLE_MARK = "# "
 HEADER_MARK = "@ "
+RARE_ATTRIBUTES = ("fields", "sentinel", "implicit", "description")
 
 
 class Release(NamedTuple):
@@ -34,7 +35,7 @@ class StoredEcosystem:
     """One catalog file. Its tables stay text until they are asked for."""
 
     def __init__(self, name: str, text: str) -> None:
-        head, *sections = text.rstrip("\n").split("\n\n")
+        head, *sections = text.split("\n\n")
         summary, *releases = map(json.loads, head.split("\n"))
         self.name = name
         self.default: str = summary["default"]
@@ -61,7 +62,7 @@ class StoredTable:
     """One table in all its releases."""
 
     def __init__(self, ecosystem: StoredEcosystem, section: str) -> None:
-        title, _, self.text = section.partition("\n")
+        title, _, self.text = section.rstrip("\n").partition("\n")
         name, spans, *aliases = title.removeprefix(TABLE_MARK).split("\t")
         self.ecosystem = ecosystem
         self.name = name
@@ -83,24 +84,28 @@ class StoredTable:
     @cached_property
     def rows(self) -> list[Row]:
         """Its variants across all releases."""
-        rows = []
-        for line in self.text.split("\n"):
-            if not line.startswith(HEADER_MARK):
-                names, value, spans, *extra = line.split("\t")
-                name, *aliases = names.split("|")
-                variant = Variant(name, int(value) if value else None, tuple(aliases))
-                if extra:
-                    variant = _with_extras(variant, json.loads(extra[0]))
-                rows.append(Row(variant, self.ecosystem.expand(spans)))
-        return rows
+        return [Row(_variant(*cells), self.ecosystem.expand(cells[2])) for cells in self._cells]
+
+    @cached_property
+    def has_retired_rows(self) -> bool:
+        """Whether any row is missing from its newest release. If none is, nothing ever moved."""
+        spans = {cells[2] for cells in self._cells}
+        return any(self.releases[-1] not in self.ecosystem.expand(span) for span in spans)
+
+    @cached_property
+    def _cells(self) -> list[list[str]]:
+        lines = self.text.split("\n")
+        return [line.split("\t") for line in lines if not line.startswith(HEADER_MARK)]
 
     def at(self, release: str | None = None) -> Table:
         """The table as it is in one of its releases."""
         release = release or self.default
         if release not in self._loaded:
+            spans = {cells[2] for cells in self._cells}
+            spans = {span for span in spans if release in self.ecosystem.expand(span)}
             table = Table(
                 name=self.name,
-                variants=tuple(row.variant for row in self.rows if release in row.releases),
+                variants=tuple([_variant(*cells) for cells in self._cells if cells[2] in spans]),
                 ecosystem=self.ecosystem.name,
                 release=release,
                 aliases=self.aliases,
@@ -119,19 +124,14 @@ class StoredTable:
         return header
 
 
-def _with_extras(variant: Variant, extras: dict[str, Any]) -> Variant:
-    return Variant(
-        variant.name,
-        variant.value,
-        variant.aliases,
-        fields=tuple(Field(*field) for field in extras.pop("fields", ())),
-        sentinel=extras.pop("sentinel", False),
-        implicit=extras.pop("implicit", False),
-        description=extras.pop("description", None),
-        facts=tuple(
-            (key, tuple(fact) if isinstance(fact, list) else fact) for key, fact in extras.items()
-        ),
-    )
+def _variant(names: str, value: str, spans: str, details: str = "", rare: str = "") -> Variant:
+    name, *aliases = names.split("|")
+    variant = Variant(name, int(value) if value else None, tuple(aliases), details)
+    if not rare:
+        return variant
+    stated = json.loads(rare)
+    fields = tuple(Field(*field) for field in stated.pop("fields", ()))
+    return variant._replace(fields=fields, **stated)
 
 
 @cache
@@ -143,7 +143,7 @@ def ecosystem_names() -> tuple[str, ...]:
 @cache
 def ecosystem(name: str) -> StoredEcosystem:
     """A bundled ecosystem, by its exact name."""
-    return StoredEcosystem(name, (DATA / f"{name}.tsv").read_text(encoding="utf-8"))
+    return StoredEcosystem(name, (DATA / f"{name}.tsv").read_bytes().decode())
 
 
 @cache

@@ -22,6 +22,8 @@ _OTHER_MODIFIERS = re.compile(
     |fractional|range|launch_dependents|try_cancel|query_cancel|base|level|grad|cube|acube|a?[1-5]d
     |l[12]::(evict_(normal|unchanged|first|last)|no_allocate|cache_hint|64b|128b|256b)
     |cta_group::[12]|multicast::cluster|mbarrier::complete_tx::bytes|wait::(ld|st)
+    |global_(address|dim|stride)|rank|box_dim|element_stride|elemtype|interleave_layout
+    |swizzle_mode|fill_mode|channel_(data_type|order)|array_size|num_(samples|mipmap_levels)
     |a?2dms|zero|width|height|depth|po|shr7|shr15|mask|[abcdgp]|x\d+|m\d+n\d+(k\d+)?|\d+x\d+b(x2)?""",
     re.VERBOSE,
 )

@@ -5,7 +5,7 @@ PTX has no machine-readable upstream, so the catalog's `ptx` tables are built fr
 
 from collections.abc import Iterator, Mapping
 
-from gpuop.model import Table, Variant
+from gpuop.model import Table, Variant, pack_details
 
 _SIMD = {
     "vabsdiff": "Absolute difference of",
@@ -300,5 +300,5 @@ def tables() -> Iterator[Table]:
 def _variants(groups: Mapping[str, Mapping[str, str]]) -> Iterator[Variant]:
     for category, names in groups.items():
         for name, description in names.items():
-            facts = (("category", category),) if category else ()
-            yield Variant(name, None, facts=facts, description=description)
+            details = pack_details(category=category)
+            yield Variant(name, None, details_json=details, description=description)

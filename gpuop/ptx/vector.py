@@ -168,6 +168,7 @@ def _operand(stream: TokenStream) -> Operand:
 
 
 def _literal(stream: TokenStream, wanted: str = "a number") -> str:
-    if stream.kind not in lexer.NUMBERS:
+    # ptxas takes `1.` and `.5`, but ptx-90-parser does not.
+    if stream.kind not in lexer.NUMBERS or stream.text != stream.text.strip("."):
         raise stream.unexpected(wanted)
     return stream.take()

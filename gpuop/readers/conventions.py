@@ -43,7 +43,8 @@ def interpret(table: Table) -> Table:
 
 def _mark_sentinels(table: Table) -> list[Variant]:
     prefix = spelling.usual_prefix(table)
-    own = {*prefix, *spelling.title_words(table), spelling.squash(short_name(table.name))}
+    title = spelling.squash(short_name(table.name))
+    own = {*prefix, *spelling.title_words(table), title}
     phrases = [_phrase(variant.name, prefix, own) for variant in table]
     variants = list(table.variants)
     values = [variant.value or 0 for variant in variants]
@@ -54,6 +55,8 @@ def _mark_sentinels(table: Table) -> list[Variant]:
         if (value in _PADDING_VALUES and _PADDING.search(phrase)) or (
             (_MARKER.fullmatch(phrase) and _repeats(place, values, phrase))
             or (_COUNT.fullmatch(phrase) and _counts(place, values, phrase))
+            # DXIL's NumOpCodes is followed by a second range of opcodes.
+            or phrase.replace(" ", "") == f"num{title}s"
         ):
             variants[place] = variants[place]._replace(sentinel=True)
     return variants

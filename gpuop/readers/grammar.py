@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from gpuop import files
 from gpuop.errors import InputError
-from gpuop.model import Detail, Kind, Location, Table, Variant
+from gpuop.model import Detail, Kind, Location, Table, Variant, pack_details
 from gpuop.readers.reading import fold_aliases
 from gpuop.spirv import sets
 from gpuop.spirv.operands import Expected
@@ -60,7 +60,9 @@ def _tables(grammar: Entry, path: Path) -> Iterator[Table]:
     if core and kinds:
         yield Table(
             name="OperandKind",
-            variants=tuple(Variant(_name(k["kind"]), None, facts=_facts(k)) for k in kinds),
+            variants=tuple(
+                Variant(_name(k["kind"]), None, details_json=_details(k)) for k in kinds
+            ),
             numbering="none",
             location=Location(str(path)),
             language="grammar",
@@ -72,7 +74,7 @@ def _variant(entry: Entry, name_key: str, value_key: str) -> Variant:
     number = int(value, 0) if isinstance(value, str) else value
     if type(number) is not int or not 0 <= number < 1 << 32:
         raise ValueError(f"the value of {name} is no 32-bit number")
-    return Variant(name, number, _names(entry.get("aliases", [])), facts=_facts(entry))
+    return Variant(name, number, _names(entry.get("aliases", [])), details_json=_details(entry))
 
 
 def _name(name: object) -> str:
@@ -87,11 +89,11 @@ def _names(names: object) -> tuple[str, ...]:
     return tuple(map(_name, names))
 
 
-def _facts(entry: Entry) -> tuple[tuple[str, Detail], ...]:
+def _details(entry: Entry) -> str:
     operands = entry.get("operands") or entry.get("parameters") or ()
     version = str(entry.get("version", "None"))
     category = str(entry.get("class") or entry.get("category") or "")
-    facts: dict[str, Detail] = {
+    details: dict[str, Detail] = {
         # `@exclude` is a note to the specification's generator.
         "category": "" if category.startswith("@") else category,
         "operands": tuple(str(_operand(operand)) for operand in operands),
@@ -103,7 +105,7 @@ def _facts(entry: Entry) -> tuple[tuple[str, Detail], ...]:
         "last_version": str(entry.get("lastVersion", "")),
         "provisional": bool(entry.get("provisional")),
     }
-    return tuple((key, fact) for key, fact in facts.items() if fact)
+    return pack_details(**details)
 
 
 def _operand(operand: Entry) -> Expected:

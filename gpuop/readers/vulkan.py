@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from gpuop.model import Location, Problem, Table, Variant
+from gpuop.model import Location, Problem, Table, Variant, pack_details
 from gpuop.readers.reading import Reading, Unknowable, fold_aliases
 
 _EXTENSION_BASE = 1_000_000_000
@@ -82,9 +82,9 @@ def _variants(entries: list[tuple[Element, Element]]) -> tuple[Variant, ...]:
         if "alias" in entry.attrib:
             aliases[name] = entry.attrib["alias"]
         elif name not in defined:
-            extension = (provider.attrib["name"],) if provider.tag == "extension" else ()
-            facts = (("extensions", extension),) if extension else ()
-            defined[name] = Variant(name, _value(entry, provider), facts=facts)
+            extensions = (provider.attrib["name"],) if provider.tag == "extension" else ()
+            details = pack_details(extensions=extensions)
+            defined[name] = Variant(name, _value(entry, provider), details_json=details)
     for name, target in aliases.items():
         for _ in aliases:
             if target not in aliases:

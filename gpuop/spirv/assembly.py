@@ -1,13 +1,14 @@
 """Assembly text, as `spirv-dis --raw-id --no-header --no-indent --no-color` writes it."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from gpuop.spirv.module import SpirvModule, SpirvOperand
 from gpuop.spirv.shapes import Shape, Slot
 from gpuop.spirv.templates import Pieces, Style
 
-# spirv-dis 2026.4 prints these sets' instructions as numbers, and spirv-as takes no names for them.
-_NUMBERED_SETS = ("NonsemanticDebugprintfOp", "NonsemanticDebugbreakOp")
+# spirv-dis 2026.4 prints this set's instruction as a number.
+_NUMBERED_SET = "NonsemanticDebugbreakOp"
 
 
 def quoted(operand: SpirvOperand) -> str:
@@ -31,7 +32,7 @@ def _pieces(shape: Shape) -> Pieces:
 
 
 def _name(slot: Slot) -> str:
-    if slot.kind == "LiteralExtInstInteger" and (slot.name is None or slot.table in _NUMBERED_SETS):
+    if slot.kind == "LiteralExtInstInteger" and (slot.name is None or slot.table == _NUMBERED_SET):
         return str(slot.number)
     # `!` is the assembler's mark for a word to be taken as it is.
     return f"!{slot.number}" if slot.name is None else slot.name
@@ -42,4 +43,4 @@ ASSEMBLY = Style(_pieces, quoted)
 
 def disassemble(module: SpirvModule) -> Iterator[str]:
     """A module's assembly, one instruction at a time, without line ends."""
-    return (text for _, text in ASSEMBLY.lines(module))
+    return chain.from_iterable(texts for _, texts in ASSEMBLY.runs(module))

@@ -59,10 +59,10 @@ class Context:
         return self.data[index * 4 : end * 4].partition(b"\0")[0].decode(errors="surrogateescape")
 
     def _scan(self, start: int, end: int) -> int:
-        words, typed = self.words, _typed_opcodes()
+        words = self.words
         while start < end:
             first = words[start]
-            if first & 0xFFFF in typed and first >> 16 > 2:
+            if first >> 16 > 2 and _has_result_type(first & 0xFFFF):
                 self._value_types[words[start + 2]] = words[start + 1]
             start += first >> 16
         return start
@@ -74,9 +74,6 @@ def _import_facts(import_string: str) -> tuple[str | None, bool]:
 
 
 @cache
-def _typed_opcodes() -> set[int | None]:
-    return {
-        number
-        for number, variant in grammar.by_value("Op").items()
-        if any(operand.kind == "IdResultType" for operand in expected_operands(variant)[:1])
-    }
+def _has_result_type(opcode: int) -> bool:
+    variant = grammar.by_value("Op").get(opcode)
+    return variant is not None and any(o.kind == "IdResultType" for o in expected_operands(variant))

@@ -3,8 +3,9 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from operator import itemgetter
-from typing import NamedTuple
+from itertools import chain, compress
+from operator import not_
+from typing import NamedTuple, cast
 
 from gpuop.catalog import relations
 from gpuop.errors import InputError, quote
@@ -16,6 +17,7 @@ from gpuop.spirv.shapes import Branch, Shape, Slot
 
 MAGIC = 0x07230203
 _LITTLE, _BIG = MAGIC.to_bytes(4, "little"), MAGIC.to_bytes(4, "big")
+_RUN_WORDS = 1 << 13
 
 
 class SpirvOperand(NamedTuple):
@@ -93,7 +95,7 @@ class SpirvModule:
     def counts(self) -> Counter[str | int]:
         """How often each opcode occurs: by name, or by number if it is unknown."""
         counts: Counter[str | int] = Counter()
-        for shape, count in Counter(map(itemgetter(1), self.shapes())).items():
+        for shape, count in Counter(chain.from_iterable(run for _, run in self.runs())).items():
             counts[shape.name or shape.opcode] += count
         return counts
 
@@ -112,29 +114,48 @@ class SpirvModule:
         return list(dict.fromkeys(found))
 
     def shapes(self) -> Iterator[tuple[int, Shape]]:
-        """Each instruction's first word index and shape. This loop sets the decoder's speed."""
-        context, words, filed = self.context, self.context.words, shapes.FILED.get
+        """Each instruction's first word index and shape."""
+        for starts, found in self.runs():
+            yield from zip(starts, found, strict=True)
+
+    def runs(self) -> Iterator[tuple[list[int], list[Shape]]]:
+        """The same, some thousands at a time, so that most of the work is done by `map`."""
+        words = self.context.words
         self._remarks = {}
-        context.function = None
+        self.context.function = None
         if self.version > grammar.NEWEST_VERSION or self.version[0] == 0:
             self._remark(1, Severity.UNKNOWN, "unknown SPIR-V version {}.{}".format(*self.version))
         start, total = HEADER_WORDS, len(words)
         while start < total:
-            first = words[start]
-            end = start + (first >> 16)
-            if end > total or end == start:
-                self._broken_framing(start)
+            starts = []
+            stop = min(total, start + _RUN_WORDS)
+            while start < stop and (size := words[start] >> 16):
+                starts.append(start)
+                start += size
+            broken = starts.pop() if start > total else start if start < stop else None
+            yield starts, self._shapes_at(starts)
+            if broken is not None:
+                self._broken_framing(broken)
                 return
-            node = filed(first)
+        self._check_end(total)
+
+    def _shapes_at(self, starts: list[int]) -> list[Shape]:
+        context, words, filed, word = self.context, self.context.words, shapes.FILED, Context.word
+        found = list(map(shapes.PLAIN.get, map(words.__getitem__, starts)))
+        for place in compress(range(len(found)), map(not_, found)):
+            start = starts[place]
+            node = filed.get(words[start])
             while type(node) is Branch:
                 question, position, outcomes = node
-                node = outcomes.get(question(context, start + position, end))
-            shape = node if type(node) is Shape else shapes.work_out(context, start)
+                if question is word:
+                    node = outcomes.get(words[start + position])
+                else:
+                    end = start + (words[start] >> 16)
+                    node = outcomes.get(question(context, start + position, end))
+            found[place] = shape = node if type(node) is Shape else shapes.work_out(context, start)
             if shape.noteworthy:
                 self._note(start, shape)
-            yield start, shape
-            start = end
-        self._check_end(total)
+        return cast("list[Shape]", found)
 
     def _remark(self, start: int, severity: Severity, message: str) -> None:
         self._remarks.setdefault(Remark(severity, message), [start, 0])[1] += 1
@@ -165,12 +186,17 @@ class SpirvModule:
         context = self.context
         for severity, message, _ in shape.remarks:
             self._remark(start, severity, message)
+        if shape.name == "OpFunction":
+            context.function = start
+            context.globals_end = context.globals_end or start
+        elif shape.name == "OpFunctionEnd":
+            context.function = None
+        else:
+            self._declare(start, shape)
+
+    def _declare(self, start: int, shape: Shape) -> None:
+        context = self.context
         match shape.name, context.words[start + 1 : start + min(shape.size, 4)].tolist():
-            case "OpFunction", _:
-                context.function = start
-                context.globals_end = context.globals_end or start
-            case "OpFunctionEnd", _:
-                context.function = None
             case "OpTypeInt", [result, width, signed]:
                 context.number_types[result] = NumberType(width, signed=bool(signed))
             case "OpTypeFloat", [result, width, *stated]:

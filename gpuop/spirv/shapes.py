@@ -5,7 +5,7 @@ the instruction's first word and the answers to the questions that were asked on
 """
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gpuop import masks
@@ -51,7 +51,6 @@ class Shape:
     remarks: tuple[Remark, ...]
     noteworthy: bool
     """It has remarks, or it settles something for later instructions."""
-    templates: dict[object, Any] = field(default_factory=dict)
 
 
 class Branch(NamedTuple):
@@ -63,6 +62,8 @@ class Branch(NamedTuple):
 
 
 FILED: dict[Hashable, Shape | Branch] = {}
+# The shapes that follow from the first word alone, and need no attention.
+PLAIN: dict[int, Shape] = {}
 _SETTLING = ("OpTypeInt", "OpTypeFloat", "OpExtInstImport", "OpFunction", "OpFunctionEnd")
 
 
@@ -70,14 +71,17 @@ def work_out(context: Context, start: int) -> Shape:
     """The shape of the instruction at `start`, which is then filed."""
     walk = _Walk(context, start)
     shape = walk.run()
-    if len(shape.slots) <= _MOST_FILED_SLOTS:
-        outcomes = FILED
-        answer: Hashable = context.words[start]
-        for question, position, next_answer in walk.asked:
-            branch = outcomes.setdefault(answer, Branch(question, position, {}))
-            assert isinstance(branch, Branch)
-            outcomes, answer = branch.outcomes, next_answer
-        outcomes[answer] = shape
+    if len(shape.slots) > _MOST_FILED_SLOTS:
+        return shape
+    if not walk.asked and not shape.noteworthy:
+        PLAIN[context.words[start]] = shape
+    outcomes = FILED
+    answer: Hashable = context.words[start]
+    for question, position, next_answer in walk.asked:
+        branch = outcomes.setdefault(answer, Branch(question, position, {}))
+        assert isinstance(branch, Branch)
+        outcomes, answer = branch.outcomes, next_answer
+    outcomes[answer] = shape
     return shape
 
 

@@ -44,7 +44,7 @@ def command(
     json: options.Json = False,
     jsonl: options.Jsonl = False,
 ) -> None:
-    """Take apart a mask, an instruction, a SPIR-V module or a PTX file.
+    """Take apart a mask, an instruction, or SPIR-V and PTX files.
 
     \b
     Examples:

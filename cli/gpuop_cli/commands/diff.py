@@ -33,7 +33,7 @@ def command(
     json: options.Json = False,
     jsonl: options.Jsonl = False,
 ) -> None:
-    """Show what changed between releases, or between a binding and its upstream.
+    """Compare two releases, or a binding with its upstream.
 
     Exits with 1 if anything differs.
 

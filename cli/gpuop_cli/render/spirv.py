@@ -44,9 +44,10 @@ def listing(module: SpirvModule, colour: bool) -> Iterator[str]:
     yield f"generator  {generator} (id {module.generator_id}, version {module.generator_version})"
     yield f"bound      {module.bound}"
     yield paint(f"{'offset':>8}  opcode  {'name':<{_NAME_WIDTH}} operands", DIM, colour)
-    start, end = marks(DIM, colour)
-    for offset, text in _style(colour).lines(module):
-        yield f"{start}{offset:>8}{end}  {text}"
+    dim, end = marks(DIM, colour)
+    for starts, texts in _style(colour).runs(module):
+        for start, text in zip(starts, texts, strict=True):
+            yield f"{dim}{start * 4:>8}{end}  {text}"
 
 
 @cache

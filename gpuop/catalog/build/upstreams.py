@@ -30,11 +30,14 @@ class Upstream(NamedTuple):
 
 
 def _tags(repository: str, wanted: str, read: Extract, tags: str, parts: int = 9) -> list[Source]:
-    """A release for each tag, named by the first `parts` numbers of the version in it."""
+    """A release for each tag, named by the first `parts` numbers of the version in it.
+
+    `VERSION=COMMIT` stands for a release that has no usable tag.
+    """
     return [
         Source(
-            ".".join(re.sub(r"^\D+|\+.*", "", tag).split(".")[:parts]),
-            Git(f"https://github.com/{repository}", tag, wanted),
+            ".".join(re.sub(r"^\D+|[+=].*", "", tag).split(".")[:parts]),
+            Git(f"https://github.com/{repository}", tag.rpartition("=")[2], wanted),
             read,
         )
         for tag in tags.split()
@@ -130,11 +133,13 @@ UPSTREAMS = {
         relations=extract.spirv_relations,
     ),
     "tensorrt": Upstream(
+        # Tag v9.2.0 points at a commit of 8.6, so 9.2 comes from the branch release/9.2.
         _tags(
             "NVIDIA/TensorRT",
             r"include/[^/]*\.h",
             extract.tensorrt,
-            """v8.6.1 v9.1.0 v9.2.0 v9.3.0 v10.0.1 v10.1.0 v10.2.0 v10.3.0 v10.4.0 v10.5.0 v10.6.0
+            """v8.6.1 v9.1.0 9.2=6d53e0c55545f1c50aedb9e0e1091ee6dee1577f v9.3.0
+            v10.0.1 v10.1.0 v10.2.0 v10.3.0 v10.4.0 v10.5.0 v10.6.0
             v10.7.0 v10.8.0 v10.9.0 v10.10.0 v10.11 v10.12.0 v10.13.3 v10.14 v10.15 v10.16 v11.0
             v11.1""",
             parts=2,

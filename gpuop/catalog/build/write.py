@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from gpuop.catalog.releases import runs
-from gpuop.catalog.store import HEADER_MARK, TABLE_MARK, Release
+from gpuop.catalog.store import HEADER_MARK, RARE_ATTRIBUTES, TABLE_MARK, Release
 from gpuop.model import Table, Variant
 
 # A variant's line without its releases: the part before them, and the part after.
@@ -86,14 +86,7 @@ def _header(table: Table) -> str:
 
 
 def _line(variant: Variant) -> _Line:
-    extras = {
-        "fields": variant.fields,
-        "sentinel": variant.sentinel,
-        "implicit": variant.implicit,
-        "description": variant.description,
-        **variant.details,
-    }
-    extras = {key: extra for key, extra in extras.items() if extra}
+    rare = {key: own for key in RARE_ATTRIBUTES if (own := getattr(variant, key))}
     value = "" if variant.value is None else variant.value
-    end = "\t" + json.dumps(extras, separators=(",", ":")) if extras else ""
+    end = f"\t{variant.details_json}\t{json.dumps(rare) if rare else ''}".rstrip("\t")
     return f"{'|'.join(variant.names)}\t{value}", end

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gpuop import numbers
-from gpuop.model import Location, Problem, Table, Variant
+from gpuop.model import Location, Problem, Table, Variant, pack_details
 from gpuop.readers import conventions
 from gpuop.readers.reading import Reading, Unknowable
 from gpuop.readers.rust import syntax
@@ -186,8 +186,10 @@ def _variant(item: Item, evaluate: Callable[[], Typed]) -> Variant:
         raise Unknowable(
             f"{item.name}: its constants nest too deeply", item.location.line
         ) from None
-    facts = (("cfg", item.condition),) if item.condition else ()
-    return Variant(item.name, value, facts=facts, description=item.doc, location=item.location)
+    details = pack_details(cfg=item.condition)
+    return Variant(
+        item.name, value, details_json=details, description=item.doc, location=item.location
+    )
 
 
 def _refuse_shared_values(variants: list[Variant], items: list[Item]) -> None:
