@@ -9,8 +9,6 @@ from typing import BinaryIO
 from gpuop import limits
 from gpuop.errors import InputError
 
-_CHUNK_BYTES = 1 << 16
-
 
 def os_failure(path: object, error: OSError) -> InputError:
     """The error for a file that the system would not open, read or write."""
@@ -19,14 +17,11 @@ def os_failure(path: object, error: OSError) -> InputError:
 
 def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
     """All of a stream, or an error once it has passed `limit` bytes."""
-    chunks: list[bytes] = []
-    size = 0
-    while chunk := stream.read(_CHUNK_BYTES):
-        size += len(chunk)
-        if size > limit:
-            raise InputError(f"{name}: larger than the limit of {limit // limits.MIB} MiB")
-        chunks.append(chunk)
-    return b"".join(chunks)
+    # The buffer is only reserved: memory is used as far as the stream fills it.
+    data = stream.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name}: larger than the limit of {limit // limits.MIB} MiB")
+    return data
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -19,7 +19,8 @@ class Context:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.words = array("I", data[: len(data) // 4 * 4])
+        self.words = array("I")
+        self.words.frombytes(memoryview(data)[: len(data) // 4 * 4])
         if sys.byteorder == "big":
             self.words.byteswap()
         self.number_types: dict[int, NumberType] = {}

@@ -3,9 +3,8 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, compress
-from operator import not_
-from typing import NamedTuple, cast
+from itertools import chain
+from typing import NamedTuple
 
 from gpuop.catalog import relations
 from gpuop.errors import InputError, quote
@@ -13,7 +12,7 @@ from gpuop.remarks import Remark, Requirement, Severity
 from gpuop.spirv import grammar, sets, shapes
 from gpuop.spirv.context import HEADER_WORDS, Context
 from gpuop.spirv.literals import NumberType, read_number
-from gpuop.spirv.shapes import Branch, Shape, Slot
+from gpuop.spirv.shapes import Shape, Slot
 
 MAGIC = 0x07230203
 _LITTLE, _BIG = MAGIC.to_bytes(4, "little"), MAGIC.to_bytes(4, "big")
@@ -119,43 +118,37 @@ class SpirvModule:
             yield from zip(starts, found, strict=True)
 
     def runs(self) -> Iterator[tuple[list[int], list[Shape]]]:
-        """The same, some thousands at a time, so that most of the work is done by `map`."""
-        words = self.context.words
+        """The same, as two lists for each few thousand. This loop sets the decoder's speed."""
+        context, words, filed = self.context, self.context.words, shapes.FILED
         self._remarks = {}
-        self.context.function = None
+        context.function = None
         if self.version > grammar.NEWEST_VERSION or self.version[0] == 0:
             self._remark(1, Severity.UNKNOWN, "unknown SPIR-V version {}.{}".format(*self.version))
         start, total = HEADER_WORDS, len(words)
         while start < total:
-            starts = []
+            starts: list[int] = []
+            found: list[Shape] = []
             stop = min(total, start + _RUN_WORDS)
-            while start < stop and (size := words[start] >> 16):
+            while start < stop:
+                first = words[start]
+                end = start + (first >> 16)
+                if not start < end <= total:
+                    yield starts, found
+                    self._broken_framing(start)
+                    return
+                node = filed.get(first)
+                while type(node) is tuple:
+                    ask, position, outcomes = node
+                    index = start + position
+                    node = outcomes.get(ask(context, index, end) if ask else words[index])
+                shape = node if type(node) is Shape else shapes.work_out(context, start)
+                if shape.noteworthy:
+                    self._note(start, shape)
                 starts.append(start)
-                start += size
-            broken = starts.pop() if start > total else start if start < stop else None
-            yield starts, self._shapes_at(starts)
-            if broken is not None:
-                self._broken_framing(broken)
-                return
+                found.append(shape)
+                start = end
+            yield starts, found
         self._check_end(total)
-
-    def _shapes_at(self, starts: list[int]) -> list[Shape]:
-        context, words, filed, word = self.context, self.context.words, shapes.FILED, Context.word
-        found = list(map(shapes.PLAIN.get, map(words.__getitem__, starts)))
-        for place in compress(range(len(found)), map(not_, found)):
-            start = starts[place]
-            node = filed.get(words[start])
-            while type(node) is Branch:
-                question, position, outcomes = node
-                if question is word:
-                    node = outcomes.get(words[start + position])
-                else:
-                    end = start + (words[start] >> 16)
-                    node = outcomes.get(question(context, start + position, end))
-            found[place] = shape = node if type(node) is Shape else shapes.work_out(context, start)
-            if shape.noteworthy:
-                self._note(start, shape)
-        return cast("list[Shape]", found)
 
     def _remark(self, start: int, severity: Severity, message: str) -> None:
         self._remarks.setdefault(Remark(severity, message), [start, 0])[1] += 1

@@ -40,7 +40,7 @@ class Slot(NamedTuple):
     """For the form `named`: the enumerant, or a mask's flags; None if it is unknown."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Shape:
     """What all instructions of one layout share."""
 
@@ -53,17 +53,11 @@ class Shape:
     """It has remarks, or it settles something for later instructions."""
 
 
-class Branch(NamedTuple):
-    """A question about one word, and where each answer leads."""
-
-    question: Question
-    position: int
-    outcomes: dict[Hashable, "Shape | Branch"]
-
+# A question about the word at a position, and where each answer leads. It is a bare tuple, with
+# None for the question of the word's own value, because the decoder's loop is fastest that way.
+Branch = tuple[Question | None, int, dict[Hashable, "Shape | Branch"]]
 
 FILED: dict[Hashable, Shape | Branch] = {}
-# The shapes that follow from the first word alone, and need no attention.
-PLAIN: dict[int, Shape] = {}
 _SETTLING = ("OpTypeInt", "OpTypeFloat", "OpExtInstImport", "OpFunction", "OpFunctionEnd")
 
 
@@ -73,14 +67,13 @@ def work_out(context: Context, start: int) -> Shape:
     shape = walk.run()
     if len(shape.slots) > _MOST_FILED_SLOTS:
         return shape
-    if not walk.asked and not shape.noteworthy:
-        PLAIN[context.words[start]] = shape
     outcomes = FILED
     answer: Hashable = context.words[start]
     for question, position, next_answer in walk.asked:
-        branch = outcomes.setdefault(answer, Branch(question, position, {}))
-        assert isinstance(branch, Branch)
-        outcomes, answer = branch.outcomes, next_answer
+        asked = None if question is Context.word else question
+        branch = outcomes.setdefault(answer, (asked, position, {}))
+        assert isinstance(branch, tuple)
+        outcomes, answer = branch[2], next_answer
     outcomes[answer] = shape
     return shape
 
