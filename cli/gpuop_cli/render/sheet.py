@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from gpuop_cli.output import safe
+from gpuop_cli.render.colours import BOLD, paint, wants_colour
 
 # Rich takes about a third of a second for a thousand rows.
 _MOST_RICH_ROWS = 1500
-_NARROWEST_PROSE = 16
+_NARROWEST_PROSE = 12
 _EMPTY = "-"
+_GAP = "  "
+_DEEPER = 4
 
 
 class Column(NamedTuple):
@@ -33,12 +36,10 @@ def cell_text(value: object) -> str:
     return "" if value is None else safe(str(value))
 
 
-def show(
-    columns: Sequence[Column], records: Iterable[Any], note: str | None = None, stack: bool = False
-) -> None:
+def show(columns: Sequence[Column], records: Iterable[Any], note: str | None = None) -> None:
     """Draw records. A column that is empty in every row is left out.
 
-    A table that is too wide for the terminal becomes plain lines or, with `stack`, a block a row.
+    A table that is too wide for the terminal loses its borders, or else becomes a block a row.
     """
     rows = list(records)
     cells = [
@@ -55,23 +56,34 @@ def show(
     body = [pair for pair in filled if pair not in shared]
     if title := " ".join(texts[0] for _, texts in shared):
         _console().print(f"{title}: {safe(note)}" if note else title, style="bold")
-    if len(rows) <= _MOST_RICH_ROWS and _least_width(body) <= shutil.get_terminal_size().columns:
+    room = shutil.get_terminal_size().columns
+    if len(rows) <= _MOST_RICH_ROWS and _least_width(body) <= room:
         _rich(body)
-    elif stack:
-        for first, *rest in zip(*(texts for _, texts in body), strict=True):
-            _console().print(first, style="bold", soft_wrap=True)
-            show_facts(
-                (column.title, text) for (column, _), text in zip(body[1:], rest, strict=True)
-            )
-    else:
+    elif len(rows) > _MOST_RICH_ROWS or sum(_width(*pair) + len(_GAP) for pair in body) <= room:
         _plain(body)
+    else:
+        _blocks(body)
 
 
 def show_facts(facts: Iterable[tuple[str, str]]) -> None:
     """Draw labelled lines under a table."""
     lines = [(label, safe(text)) for label, text in facts]
     width = max((len(label) for label, _ in lines), default=0)
-    sys.stdout.write("".join(f"  {label:<{width}}  {text}\n" for label, text in lines))
+    for label, text in lines:
+        sys.stdout.write(_hanging(f"  {label:<{width}}{_GAP}", text) + "\n")
+
+
+def _hanging(start: str, text: str) -> str:
+    """A labelled line, which on a terminal breaks only between words."""
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    if len(start + text) <= room:
+        return start + text
+    from textwrap import wrap
+
+    fits = len(start) + max(map(len, text.split()), default=0) <= room
+    indent = " " * (len(start) if fits else _DEEPER)
+    lines = wrap(text, max(1, room - len(indent)), break_long_words=False, break_on_hyphens=False)
+    return (start if fits else f"{start.rstrip()}\n{indent}") + f"\n{indent}".join(lines)
 
 
 _Filled = list[tuple[Column, list[str]]]
@@ -99,7 +111,15 @@ def _plain(filled: _Filled) -> None:
         width = _width(column, texts)
         pad = str.rjust if column.number else str.ljust
         padded.append([pad(text or _EMPTY, width) for text in (column.title, *texts)])
-    sys.stdout.write("".join("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)))
+    sys.stdout.write("".join(_GAP.join(row).rstrip() + "\n" for row in zip(*padded, strict=True)))
+
+
+def _blocks(filled: _Filled) -> None:
+    """Each row's name on a line of its own, and its other cells below it."""
+    named = next((pair for pair in filled if pair[0].style == "bold"), filled[0])
+    for row, name in enumerate(named[1]):
+        print(paint(name or _EMPTY, BOLD, wants_colour()))
+        show_facts((c.title, texts[row]) for c, texts in filled if c is not named[0] and texts[row])
 
 
 def _console() -> Any:

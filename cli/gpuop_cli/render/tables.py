@@ -156,4 +156,4 @@ def show_hashes(records: Sequence[Any]) -> None:
         Column("origin", "type_hash_origin"),
         Column("fingerprint", "fingerprint", "green"),
     ]
-    show(columns, records, stack=True)
+    show(columns, records)
