@@ -35,6 +35,9 @@ class _Reference(Enum):
             raise AttributeError(f"{self!r} is immutable")
         super().__setattr__(name, value)
 
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{self!r} is immutable")
+
 
 class _Ordered(_Reference):
     def __lt__(self, other: Self) -> bool:

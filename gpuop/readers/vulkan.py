@@ -20,12 +20,13 @@ def read_registry(registry: Element, path: Path) -> Reading:
         required |= {entry.get("name") for entry in require.iterfind("type")}
         for entry in filter(_is_vulkan, require.iterfind("enum[@extends]")):
             additions[entry.attrib["extends"]].append((entry, provider))
+    foreign = {entry.get("name") for entry in registry.iterfind(".//require/type")} - required
     aliases = _type_aliases(registry)
     reading = Reading()
     for block in registry.iterfind("enums"):
         name = block.attrib["name"]
-        others = tuple(other for other in aliases[name] if other in required)
-        if block.get("type") not in ("enum", "bitmask") or not (name in required or others):
+        others = tuple(other for other in aliases[name] if other not in foreign)
+        if block.get("type") not in ("enum", "bitmask") or (name in foreign and not others):
             continue
         own = [(entry, block) for entry in filter(_is_vulkan, block.iterfind("enum"))]
         flags = block.get("type") == "bitmask"

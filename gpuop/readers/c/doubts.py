@@ -7,6 +7,7 @@ from clang.cindex import CursorKind
 
 from gpuop.errors import listing
 from gpuop.readers.c.gaps import Gaps
+from gpuop.readers.c.shifts import undefined_shift
 from gpuop.readers.c.unit import PRELUDE, Cursor, Lines, Unit, descendants, kind_of, lines_of
 from gpuop.readers.reading import Unknowable
 
@@ -25,7 +26,7 @@ class Doubts:
 
     def check(self, enum: Cursor) -> None:
         """Raise `Unknowable` unless the enum's values are certain."""
-        if not self._unit.faults:
+        if not self._unit.faults and not self._unit.is_c:
             return
         pending, seen = [enum], {enum.hash}
         while pending:
@@ -68,6 +69,8 @@ class Doubts:
         for fault in self._unit.faults:
             if lines.holds(fault.file, fault.line) and fault.offset >= start:
                 return self.with_missing(fault.message), fault.line
+        if self._unit.is_c and (cause := undefined_shift(declaration)):
+            return cause, lines.first
         return self._open_question(lines) if self._gaps.doubtful else None
 
     def _open_question(self, lines: Lines) -> tuple[str, int] | None:

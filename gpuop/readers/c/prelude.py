@@ -13,6 +13,7 @@ ARGUMENTS = (
     # Clang folds these to some number and only warns.
     "-Werror=division-by-zero",
     "-Werror=enum-too-large",
+    "-Werror=gnu-folding-constant",
     "-Werror=integer-overflow",
     "-Werror=shift-count-negative",
     "-Werror=shift-count-overflow",

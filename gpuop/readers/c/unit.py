@@ -71,11 +71,19 @@ def descendants(cursor: Cursor) -> Iterator[Cursor]:
         pending += child.get_children()
 
 
+def _message(diagnostic: Any) -> str:
+    """An error's text. Why an expression is not constant stands only in a note below it."""
+    notes = (note.spelling for note in diagnostic.children)
+    why = next((note for note in notes if not note.startswith("expanded from")), None)
+    return str(why if why and "constant expression" in diagnostic.spelling else diagnostic.spelling)
+
+
 class Unit:
     """A header parsed on its own, with the prelude in place of the standard headers."""
 
     def __init__(self, path: Path, source: str, arguments: Sequence[str]) -> None:
         self.file = str(path)
+        self.is_c = "c++" not in arguments
         self.unit = cindex.Index.create().parse(
             self.file,
             args=[*prelude.ARGUMENTS, *arguments, "-include", PRELUDE],
@@ -83,7 +91,7 @@ class Unit:
             options=_KEEP_GOING | cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD,
         )
         self.faults = [
-            Fault(file_of(d.location), d.location.line, d.location.offset, d.spelling)
+            Fault(file_of(d.location), d.location.line, d.location.offset, _message(d))
             for d in self.unit.diagnostics
             if d.severity >= cindex.Diagnostic.Error
         ]
