@@ -1,0 +1,103 @@
+import random
+
+import pytest
+
+import gpuop
+from gpuop import NotFoundError, TableError
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    {
+        "Cmma": "cubecl.CmmaOpCode@0.10.0",
+        "cmmaopcode": "cubecl.CmmaOpCode@0.10.0",
+        "SpvAmd": "spirv.SpvAmdShaderTrinaryMinmaxOp@2026.08.0",
+        "OperandKind": "rspirv.OperandKind@0.11.0",
+        "VectorOperand": "ptx.VectorOperand@0.4.3",
+        "TripLimit": "tensorrt.TripLimit@11.1",
+        "nvinfer1::TripLimit": "tensorrt.TripLimit@11.1",
+        "BuilderFlag@10": "tensorrt.BuilderFlag@10.16",
+        "BuilderFlag@10.1": "tensorrt.BuilderFlag@10.1",
+        "Cmma@latest": "cubecl.CmmaOpCode@0.11.0-pre.2",
+        "Cmma@v0.9": "cubecl.CmmaOpCode@0.9.0",
+        "GLSL.std.450": "spirv.GlslStd450Op@2026.08.0",
+        "VkAccessFlags": "vulkan.VkAccessFlagBits@1.4.359",
+        "SPIRV.capability": "spirv.Capability@2026.08.0",
+        "MemorySem": "spirv.MemorySemantics@2026.08.0",
+    }.items(),
+)
+def test_table_is_found(name, label):
+    assert gpuop.table(name).label == label
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    {
+        "Op": "names 2 tables: ptx.Op, spirv.Op",
+        "Capabilty": "did you mean Capability",
+        "BuilderFlag@7": "it is in 8.6, ",
+        "BuilderFlag@": "lacks a release",
+        "tensorrt@7": "has no bundled release '7'",
+        "vulkan": "name one",
+    }.items(),
+)
+def test_unknown_or_ambiguous_table_says_what_to_try(name, message):
+    with pytest.raises(TableError, match=message):
+        gpuop.table(name)
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "name"),
+    [
+        ("SpvAmd", 7, "FMid3AMD"),
+        ("SpvAmd", "fmid3amd", "FMid3AMD"),
+        ("BuilderFlag@10.16", "FP16", "kFP16"),
+        ("BuilderFlag@10.16", "BuilderFlag::kFP16", "kFP16"),
+        ("spirv.Op", "TypeInt", "OpTypeInt"),
+        ("VkResult", "ERROR_DEVICE_LOST", "VK_ERROR_DEVICE_LOST"),
+        ("VkResult", "eErrorDeviceLost", "VK_ERROR_DEVICE_LOST"),
+        ("FPFastMathMode", "NOT_NAN", "NotNaN"),
+        ("Capability", "VulkanMemoryModelKHR", "VulkanMemoryModel"),
+        ("Capability", "SpvCapabilityFloat64", "Float64"),
+        ("Dim", "2D", "2D"),
+    ],
+)
+def test_variant_is_found(table, key, name):
+    assert gpuop.lookup(table, key).name == name
+
+
+@pytest.mark.parametrize("key", ["-4", "0xFFFFFFFC", "4294967292", "0xFFFFFFFFFFFFFFFC"])
+def test_wrapped_unsigned_value_finds_negative_variant(key):
+    assert gpuop.lookup("VkResult", key).name == "VK_ERROR_DEVICE_LOST"
+
+
+@pytest.mark.parametrize(("table", "key"), [("SpvAmd", 2**32 + 7), ("VkResult", 0xFC)])
+def test_numbers_are_not_truncated_to_fit(table, key):
+    with pytest.raises(NotFoundError):
+        gpuop.lookup(table, key)
+
+
+def test_a_qualifier_of_another_table_is_a_miss():
+    with pytest.raises(NotFoundError):
+        gpuop.lookup("BuilderFlag@10.16", "DataType::kINT8")
+
+
+def test_globs():
+    names = [match.variant.name for match in gpuop.search("?mid3*", "SpvAmd")]
+    assert names == ["FMid3AMD", "UMid3AMD", "SMid3AMD"]
+
+
+def test_a_miss_gives_the_range_or_near_names():
+    with pytest.raises(NotFoundError, match="values run from 1 to 9"):
+        gpuop.lookup("SpvAmd", 12)
+    with pytest.raises(NotFoundError, match="did you mean FMid3AMD"):
+        gpuop.lookup("SpvAmd", "FMid3AND")
+
+
+def test_search_of_all_tables_skips_no_table_that_has_the_key():
+    tables = gpuop.tables()
+    variants = [(table, v) for table in tables for v in table if not v.sentinel]
+    for table, variant in random.Random(2).sample(variants, 60):
+        for key in (variant.name, variant.name.upper(), variant.name[:-1] + "?", variant.value):
+            if key is not None:
+                assert (table, variant) in gpuop.search(key), key
