@@ -54,9 +54,8 @@ def _candidates(before: list[str], current: str) -> tuple[bool, Iterable[str]]:
             return True, ()
         return False, _variants(given[0], current)
     # With nothing typed, hundreds of tables would bury the files.
-    return command in _TAKES_PATHS, _scopes(
-        current
-    ) if current or command not in _TAKES_PATHS else ()
+    files = command in _TAKES_PATHS
+    return files, () if files and not current else _scopes(current)
 
 
 def _options(command: str) -> dict[str, bool]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 
 from gpuop.errors import counted, quote
+from gpuop.keys import parse_key
 from gpuop_cli import formats
 from gpuop_cli.inputs import Inputs
 from gpuop_cli.output import CANNOT_ANSWER, NO, Output, safe
@@ -57,6 +58,7 @@ def requires(output: Output, inputs: Inputs) -> None:
 
 
 def deny(output: Output, inputs: Inputs, names: Sequence[str]) -> None:
+    names = [parse_key(name).text for name in names]
     known: dict[str, set[str]] = {}
 
     @cache

@@ -41,8 +41,8 @@ class PtxDenial:
 
     def add(self, name: str) -> bool:
         """Deny a name; false if PTX is not known to have all its parts."""
-        self._denied[name] = name.strip().lower().split(".")
-        return all(map(_exists, name.strip().lower().removeprefix(".").split(".")))
+        self._denied[name] = name.lower().split(".")
+        return all(map(_exists, name.lower().removeprefix(".").split(".")))
 
     def uses(self, module: PtxModule) -> Iterator[tuple[PtxInstruction, list[str]]]:
         """Each instruction that uses something denied, with the names that it offends."""

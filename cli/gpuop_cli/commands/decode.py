@@ -74,17 +74,14 @@ def command(
     inputs = Inputs(output, arguments)
     if deny:
         views.deny(output, inputs, deny)
+    elif asm:
+        views.assembly(output, inputs)
+    elif stats:
+        views.stats(output, inputs)
+    elif requires:
+        views.requires(output, inputs)
     else:
-        view = (
-            views.assembly
-            if asm
-            else views.stats
-            if stats
-            else views.requires
-            if requires
-            else views.listing
-        )
-        view(output, inputs)
+        views.listing(output, inputs)
     if not files.exists(arguments[0]) and resolve.is_exact_scope(arguments[0]):
         output.say(
             "help", f"for the table, give values and no view: gpuop decode {arguments[0]} VALUE"

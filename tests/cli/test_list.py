@@ -1,0 +1,37 @@
+from support import cli
+
+
+def test_ecosystems():
+    defaults = dict(cli("list", "--json").column("ecosystem", "release"))
+    assert " ".join(defaults) == "cubecl cuda dxil opencl ptx rspirv spirv tensorrt vulkan"
+    assert (defaults["cubecl"], defaults["rspirv"]) == ("0.10.0", "0.11.0")
+
+
+def test_ecosystem_lists_the_tables_of_its_release():
+    old, new = (
+        cli("list", scope, "--json").column("table") for scope in ("tensorrt@8.6", "TensorRT")
+    )
+    assert "tensorrt.QuantizationFlag" in old
+    assert "tensorrt.QuantizationFlag" not in new
+
+
+def test_table_lists_its_variants():
+    assert cli("list", "TripLimit", "--json").column("name", "value", "hex") == [
+        ("kCOUNT", 0, "0x0"),
+        ("kWHILE", 1, "0x1"),
+    ]
+
+
+def test_depth_can_be_chosen():
+    keys = ("kind", "numbering", "repr", "count")
+    assert cli("list", "SpvAmd", "--tables", "--json").column(*keys) == [
+        ("enum", "declared", "u32", 9)
+    ]
+    assert len(cli("list", "rspirv", "--variants", "--jsonl").jsonl) == 48
+
+
+def test_piped_text_has_one_whole_row_a_line():
+    names = cli("list", "VkStructureType", "--json").column("name")
+    header, *rows = cli("list", "VkStructureType").out.splitlines()
+    assert header.split()[:5] == ["table", "release", "name", "value", "hex"]
+    assert [row.split()[2] for row in rows] == names

@@ -1,0 +1,79 @@
+import subprocess
+import sys
+
+import pytest
+from support import DATA, cli, on_terminal, uncoloured
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+STRINGS = DATA / "spirv/strings.spv"
+
+
+def test_terminal_gets_a_coloured_table_and_a_pipe_plain_text():
+    screen, piped = on_terminal("lookup", "SpvAmd", 7), cli("lookup", "SpvAmd", 7).out
+    assert "│ FMid3AMD │" in uncoloured(screen) != screen
+    assert piped.isascii()
+    assert "\x1b" not in piped
+
+
+@pytest.mark.parametrize("columns", [60, 80, 200])
+@pytest.mark.parametrize(
+    ("arguments", "key"),
+    [
+        (["list", "OperandKind"], "name"),
+        (["list", "VkResult"], "name"),
+        (["list", "spirv"], "table"),
+        (["lookup", "5345"], "name"),
+        (["hash"], "fingerprint"),
+        (["diff", "tensorrt@10.16", "tensorrt@11.0", "--table", "BuilderFlag"], "name"),
+    ],
+)
+def test_no_name_is_cut(arguments, key, columns):
+    screen = uncoloured(on_terminal(*arguments, columns=columns))
+    names = cli(*arguments, "--json").column(key)
+    assert names
+    assert set(names) <= set(screen.split())
+
+
+def test_table_that_is_too_wide_becomes_blocks_that_fit():
+    lines = uncoloured(on_terminal("list", columns=60)).splitlines()
+    assert lines[:2] == ["cubecl", "  default     0.10.0"]
+    assert max(map(len, lines)) <= 60
+
+
+@pytest.mark.parametrize("arguments", [["list", "Cmma"], ["decode", STRINGS]])
+def test_no_color(arguments):
+    assert "\x1b[3" in on_terminal(*arguments)
+    assert "\x1b[3" not in on_terminal(*arguments, env={"NO_COLOR": "1"})
+
+
+@pytest.mark.parametrize("view", [[], ["--stats"], ["--asm"], ["--deny", "OpString"]])
+def test_ascii_locale(view):
+    screen = on_terminal("decode", STRINGS, *view, env=ASCII_LOCALE)
+    assert "OpString" in screen
+    assert screen.isascii()
+
+
+@pytest.mark.parametrize("view", [[], ["--asm"], ["--deny", "OpString"]])
+def test_control_characters_in_a_file_are_escaped(view):
+    assert r"\x1b[31mred\x1b[0m" in uncoloured(on_terminal("decode", STRINGS, *view, columns=200))
+
+
+def test_brackets_are_no_markup(write):
+    write("a.rs", "enum E {\n/// [/a] [bold]x :smile:\nA([u8; 4]), B }")
+    screen = on_terminal("list", "E", "--from", "a.rs", columns=200)
+    assert "[/a] [bold]x :smile:" in screen
+    assert "[u8; 4]" in screen
+
+
+def test_stats_have_bars_only_on_a_terminal():
+    assert "▆" in on_terminal("decode", STRINGS, "--stats")
+    assert "▆" not in cli("decode", STRINGS, "--stats").out
+
+
+def test_long_work_shows_progress_on_stderr():
+    impatient = (
+        "import gpuop_cli.inputs as i, gpuop_cli.main as m; i._PATIENCE_SECONDS = 0; m.main()"
+    )
+    program = (sys.executable, "-c", impatient)
+    screen = on_terminal("decode", DATA / "ptx", program=program, stdout=subprocess.DEVNULL)
+    assert "Decoding" in screen
