@@ -4,10 +4,10 @@ import operator
 import pickle
 
 import pytest
-from support import load, values_of
 
 import gpuop
 from gpuop import CmmaOpCode, OperandKind, SpvAmdShaderTrinaryMinmaxOp, TripLimit
+from support import load, values_of
 
 SpvAmd = SpvAmdShaderTrinaryMinmaxOp
 CLASSES = [CmmaOpCode, SpvAmd, OperandKind, TripLimit]
@@ -48,7 +48,7 @@ def test_members_of_different_enums_are_never_equal():
 
 
 def test_ordering_follows_the_numbers():
-    assert sorted(reversed(SpvAmd)) == [SpvAmd(n) for n in range(1, 10)]
+    assert sorted(list(SpvAmd)[::-1]) == [SpvAmd(n) for n in range(1, 10)]
     assert CmmaOpCode.Store > CmmaOpCode.Load >= CmmaOpCode.Load
     assert max(TripLimit) is TripLimit.kCOUNT.max(TripLimit.kWHILE) is TripLimit.kWHILE
     assert min(CmmaOpCode) is CmmaOpCode.Cast.min(CmmaOpCode.Fill) is CmmaOpCode.Fill

@@ -1,9 +1,9 @@
 import hashlib
 
 import pytest
-from support import load
 
 import gpuop
+from support import load
 
 CASES = {case["name"]: case for case in load("type-hashes.json")}
 # CubeCL's derive evaluates these expressions outside the enum's own type.

@@ -1,7 +1,6 @@
 import sys
 
 import pytest
-from support import process, values_of
 
 from gpuop import InputError
 from gpuop.catalog import store
@@ -9,6 +8,7 @@ from gpuop.catalog.build.builder import build
 from gpuop.catalog.build.origins import Git
 from gpuop.catalog.build.upstreams import UPSTREAMS, Source, Upstream
 from gpuop.readers.sources import read_sources
+from support import process, values_of
 
 RELEASES = {
     "1.0": "#[repr(u8)] enum Op { Nop, Load, Store }",

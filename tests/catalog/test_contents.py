@@ -1,7 +1,7 @@
 import pytest
-from support import cli, load, values_of
 
 import gpuop
+from support import cli, load, values_of
 
 
 @pytest.mark.parametrize(("ecosystem", "count"), [("cubecl", 74), ("rspirv", 2), ("tensorrt", 178)])

@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+
 from support import GPUOP, cli, process
 
 DEEP = 100_000

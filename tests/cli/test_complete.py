@@ -5,9 +5,9 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import PATIENCE, PROJECT, cli, process, start_on_terminal
 
 from gpuop_cli.complete import complete
+from support import PATIENCE, PROJECT, cli, process, start_on_terminal
 
 SCRIPTS = PROJECT / "completions"
 ENV = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}

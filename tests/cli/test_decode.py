@@ -1,6 +1,7 @@
 import math
 
 import pytest
+
 from spirv_words import SHADER, module, op
 from support import DATA, cli
 

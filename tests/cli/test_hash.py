@@ -1,6 +1,7 @@
 import hashlib
 
 import pytest
+
 from support import cli
 
 TRIP_LIMIT = hashlib.sha256(b"kCOUNT=0\nkWHILE=1\n").hexdigest()

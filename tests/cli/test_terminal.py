@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+
 from support import DATA, cli, on_terminal, uncoloured
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

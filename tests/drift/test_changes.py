@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from support import load
 
 import gpuop
 from gpuop import Field, Table, Variant
+from support import load
 
 
 def table(*variants):

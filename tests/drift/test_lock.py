@@ -6,9 +6,9 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from support import DATA, cli
 
 import gpuop
+from support import DATA, cli
 
 SOURCE = "enum Op {\n    Nop,\n    Load,\n}\n"
 LOCK = Path("gpuop.lock")

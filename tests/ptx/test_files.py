@@ -2,9 +2,9 @@ import random
 from collections import Counter
 
 import pytest
-from support import DATA, cli, load
 
 import gpuop
+from support import DATA, cli, load
 
 FIXTURES = sorted((DATA / "ptx").glob("*.ptx"))
 HEAD = ".version 9.0\n.target sm_90a, debug\n.address_size 64\n"

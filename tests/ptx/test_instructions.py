@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from support import cli, load
 
 import gpuop
 from gpuop import ParseError, parse_ptx_instruction
+from support import cli, load
 
 
 def test_instruction_is_taken_apart():

@@ -2,9 +2,9 @@ import copy
 import pickle
 
 import pytest
-from support import cli, load
 
 from gpuop import Operand, ParseError, Span, TokenStream, Vector1, Vector2, VectorOperand
+from support import cli, load
 
 CASES = load("ptx/vector-operands.json")
 

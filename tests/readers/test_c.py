@@ -1,7 +1,7 @@
 import pytest
-from support import DATA, load, values_of
 
 import gpuop
+from support import DATA, load, values_of
 
 
 def read(*paths, **options):

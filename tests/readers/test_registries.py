@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from support import values_of
 
 import gpuop
+from support import values_of
 
 OLD_FORM = [{"opname": "OpDot", "opcode": 9}, {"opname": "OpDotKHR", "opcode": 9}]
 NEW_FORM = [{"opname": "OpDot", "opcode": 9, "aliases": ["OpDotKHR"]}]

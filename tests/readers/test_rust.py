@@ -1,9 +1,9 @@
 import random
 
 import pytest
-from support import DATA, load, values_of
 
 import gpuop
+from support import DATA, load, values_of
 
 
 def read(path):

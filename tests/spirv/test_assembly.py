@@ -3,10 +3,10 @@ import struct
 from collections import Counter
 
 import pytest
-from spirv_words import module, op, words_of
-from support import DATA, cli
 
 import gpuop
+from spirv_words import module, op, words_of
+from support import DATA, cli
 
 FIXTURES = sorted((DATA / "spirv").glob("*.spv"))
 TRINARY = (DATA / "spirv/trinary.spv").read_bytes()

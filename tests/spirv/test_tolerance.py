@@ -1,10 +1,10 @@
 import random
 
 import pytest
-from spirv_words import NOP, SHADER, module, op, string
-from support import DATA, cli
 
 import gpuop
+from spirv_words import NOP, SHADER, module, op, string
+from support import DATA, cli
 
 
 def decode(data, *options):
