@@ -83,8 +83,10 @@ def near_names(scope: Scope, key: Key) -> list[str]:
     if scope.single:
         known = {stem: variants[0].name for stem, variants in scope.only().spellings.items()}
     else:
-        # One slip leaves one half of a name whole, which spares comparing with every name.
-        halves = (wanted[: len(wanted) // 2], wanted[len(wanted) // 2 :])
+        # One slip, even a swap, leaves the text on one side of the middle letter whole. That
+        # spares comparing with every name.
+        middle = len(wanted) // 2
+        halves = (wanted[:middle], wanted[middle + 1 :])
         squashed = ((spelling.squash(name), name) for name in scope.names())
         known = {stem: name for stem, name in squashed if halves[0] in stem or halves[1] in stem}
     close = difflib.get_close_matches(wanted, known, n=6, cutoff=0.7)

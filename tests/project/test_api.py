@@ -1,0 +1,134 @@
+"""What released programs rely on. Entries may be added here, but never changed or removed."""
+
+import enum
+import inspect
+import re
+import sys
+from importlib.resources import files
+
+import pytest
+
+import gpuop
+from support import DATA, PROJECT, process
+
+FUNCTIONS = {
+    "check": "(file='gpuop.lock')",
+    "decode_bytes": "(data, file='-')",
+    "decode_file": "(path)",
+    "decode_mask": "(table, value)",
+    "decode_word": "(word, table='spirv.Op')",
+    "diff": "(old, new, *, tables=(), include=(), define=())",
+    "disassemble": "(module)",
+    "ecosystems": "()",
+    "fingerprint": "(table)",
+    "lock": "(*targets, file='gpuop.lock', tables=(), include=(), define=())",
+    "lookup": "(table, key)",
+    "parse_ptx_instruction": "(text)",
+    "read_sources": "(*paths, include=(), define=())",
+    "search": "(key, scope=None)",
+    "table": "(name)",
+    "tables": "(scope=None)",
+    "to_enum": "(table)",
+    "type_hash": "(table)",
+}
+MODULE = "file format instructions counts requirements remarks"
+CLASSES = {
+    "Change": "table change name old new breaking now_means location",
+    "CmmaOpCode": "type_hash write_hash min max clamp",
+    "Ecosystem": "name default_release releases",
+    "Field": "name type",
+    "GpuopError": "args",
+    "InputError": "args",
+    "InstructionWord": "opcode word_count variant",
+    "Location": "file line",
+    "Mask": "value flags unknown",
+    "Match": "table variant",
+    "NotFoundError": "args",
+    "Operand": "kind text span",
+    "OperandKind": "ImageOperands",
+    "ParseError": "reason line column excerpt",
+    "Problem": "table location cause",
+    "PtxInstruction": "line function guard name modifiers modifier_kinds mnemonic known operands",
+    "PtxModule": MODULE,
+    "PtxOperand": "kind text operands",
+    "Remark": "severity message excerpt",
+    "Requirement": "kind name value vulkan",
+    "Severity": "WARNING UNKNOWN ERROR",
+    "Sources": "tables problems",
+    "Span": "start end",
+    "SpirvInstruction": "offset opcode name operands",
+    "SpirvModule": f"{MODULE} version bound generator generator_id generator_version",
+    "SpirvOperand": "kind value number text",
+    "SpvAmdShaderTrinaryMinmaxOp": "from_u32 min max clamp",
+    "Table": "id label name variants ecosystem release kind numbering repr aliases description "
+    "location",
+    "TableError": "args",
+    "Token": "kind text",
+    "TokenStream": "",
+    "TripLimit": "min max clamp",
+    "Variant": "name value aliases names details fields sentinel description location",
+    "Vector1": "operand span",
+    **{f"Vector{width}": "operands span" for width in (2, 3, 4, 8)},
+    "VectorOperand": "parse elements set_span with_span to_tokens unparse_tokens",
+}
+
+
+def example_of(name):
+    """An instance, for the classes whose members are set only on instances."""
+    vector = gpuop.VectorOperand.parse
+    with pytest.raises(gpuop.ParseError) as raised:
+        vector("{")
+    return {
+        "Operand": vector("{a}").operand,
+        "ParseError": raised.value,
+        "PtxModule": gpuop.decode_file(DATA / "ptx/vecmem.ptx")[0],
+        "SpirvModule": gpuop.decode_file(DATA / "spirv/trinary.spv")[0],
+        "Table": gpuop.table("SpvAmd"),
+        **{f"Vector{n}": vector("{" + ",".join("a" * n) + "}") for n in (1, 2, 3, 4, 8)},
+    }.get(name)
+
+
+def test_all_lists_the_api():
+    assert sorted(gpuop.__all__) == sorted(FUNCTIONS | CLASSES)
+
+
+@pytest.mark.parametrize(("name", "released"), FUNCTIONS.items())
+def test_function_keeps_its_parameters(name, released):
+    parameters = inspect.signature(getattr(gpuop, name)).parameters.values()
+    assert str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters])) == released
+
+
+@pytest.mark.parametrize(("name", "members"), CLASSES.items())
+def test_class_keeps_its_members(name, members):
+    cls = getattr(gpuop, name)
+    owner = example_of(name) or (next(iter(cls)) if issubclass(cls, enum.Enum) else cls)
+    missing = [m for m in members.split() if not hasattr(owner, m) and not hasattr(cls, m)]
+    assert missing == []
+
+
+def test_errors_are_one_family():
+    assert issubclass(gpuop.ParseError, gpuop.InputError)
+    for error in (gpuop.InputError, gpuop.NotFoundError, gpuop.TableError):
+        assert issubclass(error, gpuop.GpuopError)
+
+
+def test_manual_names_the_whole_api():
+    words = set(re.findall(r"\w+", (PROJECT / "docs/python.md").read_text("utf-8")))
+    assert set(gpuop.__all__) - words == set()
+
+
+def test_library_loads_no_cli_and_no_extra():
+    script = "from gpuop import *; lookup('SpvAmd', 7); import sys; print(*sys.modules)"
+    loaded = {name.partition(".")[0] for name in process(sys.executable, "-c", script).out.split()}
+    assert "gpuop" in loaded
+    assert loaded.isdisjoint({"typer", "rich", "gpuop_cli", "clang", "tree_sitter"})
+
+
+def test_only_the_launcher_knows_of_the_cli():
+    pattern = re.compile(r"^\s*(from|import) (gpuop_cli|typer|rich)\b", re.M)
+    sources = PROJECT.glob("gpuop/**/*.py")
+    assert [p.name for p in sources if pattern.search(p.read_text("utf-8"))] == ["__main__.py"]
+
+
+def test_types_are_shipped():
+    assert files("gpuop").joinpath("py.typed").is_file()

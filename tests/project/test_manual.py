@@ -1,0 +1,72 @@
+"""The examples in the README and the manual print what they are shown to print."""
+
+import doctest
+import os
+import re
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import gpuop
+from support import PROJECT, process
+
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def commands(page):
+    """Each command on a page, with all that it writes."""
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M)
+
+
+@pytest.fixture(autouse=True)
+def _as_in_a_checkout():
+    Path("tests").symlink_to(PROJECT / "tests")
+
+
+def test_all_pages_and_examples_are_found():
+    assert len(PAGES) == 11
+    assert sum(len(commands(page)) for page in PAGES) == 38
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+def test_commands(page):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    for command, shown in commands(page):
+        result = process("bash", "-c", f"exec 2>&1; {command}", env={"PATH": path})
+        assert result.out + (f"[exit {result.code}]\n" if result.code else "") == shown, command
+
+
+def test_python_examples():
+    text = "\n".join(block for page in PAGES for block in blocks(page, "pycon"))
+    examples = doctest.DocTestParser().get_doctest(text, {}, "manual", None, None)
+    assert tuple(doctest.DocTestRunner().run(examples)) == (0, 12)
+
+
+def test_pytest_recipe_fails_on_drift(write):
+    [recipe] = blocks(PROJECT / "docs/ci.md", "python")
+    names = {}
+    exec(recipe, names)
+    gpuop.lock(write("ops.rs", "enum Op { A, B }"))
+    names["test_gpu_enums_keep_their_numbers"]()
+    write("ops.rs", "enum Op { B, A }")
+    with pytest.raises(AssertionError):
+        names["test_gpu_enums_keep_their_numbers"]()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        text = (page.parent / name).read_text("utf-8")
+        titles = [title.lower().replace(" ", "-") for title in re.findall(r"^#+ (.*)", text, re.M)]
+        assert anchor in ["", *titles], (name, anchor)
+
+
+def test_every_ecosystem_is_credited_with_its_default_release():
+    text = (PROJECT / "docs/catalog.md").read_text("utf-8")
+    credited = dict(re.findall(r"^\| `(\w+)` \| ([\d.]+) \|", text, re.M))
+    assert credited == {found.name: found.default_release for found in gpuop.ecosystems()}

@@ -1,0 +1,78 @@
+"""The JSON keys that released scripts rely on. Keys may be added here, but never removed."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+import gpuop
+from support import DATA, PROJECT, cli
+
+VARIANT = "table release name value hex aliases description"
+ANSWER = f"{VARIANT} query"
+TABLE = "table release kind numbering repr count aliases description"
+CHANGE = "table change name old new breaking now_means file line"
+SPIRV = "file offset opcode name operands"
+PTX = "file line function name known modifiers modifier_kinds guard operands"
+RECORDS = {
+    "list": "ecosystem release releases tables featured sources",
+    "list spirv": TABLE,
+    "list --from ops.rs --tables": f"{TABLE} file line",
+    "list SpvAmd": f"{VARIANT} operands extensions",
+    "lookup --from ops.rs Op Copy": f"{ANSWER} fields file line",
+    "lookup Capability 5345": f"{ANSWER} extensions version vulkan",
+    "lookup Capability Shader": f"{ANSWER} capabilities version vulkan",
+    "lookup BuilderFlag@10.16 17": f"{ANSWER} other_releases",
+    "lookup CUdevice_attribute CU_DEVICE_ATTRIBUTE_MAX": f"{ANSWER} sentinel other_releases",
+    "decode VkQueueFlagBits 1": f"{ANSWER} mask mask_hex bits",
+    "decode spirv.Op 0x00040015": f"{ANSWER} opcode word_count category version operands",
+    "decode VectorOperand {a}": f"{ANSWER} fields span operands tokens",
+    "decode ptx.Op ret;": f"{ANSWER} {PTX} category",
+    "hash": "table release type_hash type_hash_origin fingerprint",
+    "diff Cmma@0.8.1 Cmma@0.10.0": CHANGE,
+    "lock TripLimit": TABLE,
+    "check": f"{CHANGE} ignored",
+    "decode data/spirv/trinary.spv": SPIRV,
+    "decode data/spirv/trinary.spv --deny FMid3AMD": f"{SPIRV} denied",
+    "decode data/ptx/vecmem.ptx": PTX,
+    "decode data/ptx/vecmem.ptx --deny ld": f"{PTX} denied",
+    "decode data/spirv/trinary.spv --stats": "name count format",
+    "decode data/spirv/trinary.spv --requires": "file kind name value vulkan",
+}
+PARTS = {
+    ("list", "sources"): "name url tag commit",
+    ("list SpvAmd", "operands"): "kind quantifier name",
+    ("lookup --from ops.rs Op Copy", "fields"): "name type",
+    ("lookup BuilderFlag@10.16 17", "other_releases"): "name value releases when",
+    ("decode VectorOperand {a}", "operands"): "kind text span",
+    ("decode data/spirv/trinary.spv", "operands"): "kind value number",
+    ("decode data/ptx/vecmem.ptx", "operands"): "kind text",
+}
+
+
+@pytest.fixture(autouse=True)
+def _inputs(write):
+    Path("data").symlink_to(DATA)
+    gpuop.lock(write("ops.rs", "enum Op { Nop }"))
+    write("ops.rs", "enum Op { Nop, Copy { to: u32 } }")
+
+
+def first_record(command):
+    return cli(*shlex.split(command), "--json").json[0]
+
+
+@pytest.mark.parametrize(("command", "keys"), RECORDS.items())
+def test_record_keeps_its_keys(command, keys):
+    assert set(first_record(command)) == set(keys.split())
+
+
+@pytest.mark.parametrize(("place", "keys"), PARTS.items())
+def test_part_of_a_record_keeps_its_keys(place, keys):
+    command, part = place
+    assert set(first_record(command)[part][0]) == set(keys.split())
+
+
+def test_manual_names_every_key():
+    text = (PROJECT / "docs/json.md").read_text("utf-8")
+    keys = " ".join([*RECORDS.values(), *PARTS.values()]).split()
+    assert {key for key in keys if f"`{key}`" not in text} == set()
