@@ -7,12 +7,15 @@ from gpuop.api import decode_mask as decode_mask
 from gpuop.api import decode_word as decode_word
 from gpuop.api import diff as diff
 from gpuop.api import ecosystems as ecosystems
+from gpuop.api import fingerprint as fingerprint
 from gpuop.api import lock as lock
 from gpuop.api import lookup as lookup
 from gpuop.api import read_sources as read_sources
 from gpuop.api import search as search
 from gpuop.api import table as table
 from gpuop.api import tables as tables
+from gpuop.api import to_enum as to_enum
+from gpuop.api import type_hash as type_hash
 from gpuop.drift.changes import Change as Change
 from gpuop.enums import CmmaOpCode as CmmaOpCode
 from gpuop.enums import OperandKind as OperandKind
@@ -23,8 +26,6 @@ from gpuop.errors import InputError as InputError
 from gpuop.errors import NotFoundError as NotFoundError
 from gpuop.errors import ParseError as ParseError
 from gpuop.errors import TableError as TableError
-from gpuop.hashing import fingerprint as fingerprint
-from gpuop.hashing import type_hash as type_hash
 from gpuop.masks import Mask as Mask
 from gpuop.model import Field as Field
 from gpuop.model import Location as Location
@@ -47,7 +48,6 @@ from gpuop.ptx.vector import Vector3 as Vector3
 from gpuop.ptx.vector import Vector4 as Vector4
 from gpuop.ptx.vector import Vector8 as Vector8
 from gpuop.ptx.vector import VectorOperand as VectorOperand
-from gpuop.python_enum import to_enum as to_enum
 from gpuop.remarks import Remark as Remark
 from gpuop.remarks import Requirement as Requirement
 from gpuop.remarks import Severity as Severity

@@ -1,10 +1,11 @@
 """The functions that `import gpuop` offers for tables, values and drift."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum, IntFlag
 from pathlib import Path
 from typing import NamedTuple
 
-from gpuop import misses, values
+from gpuop import hashing, misses, python_enum, values
 from gpuop.catalog import resolve, store
 from gpuop.drift import compare, lockfile, locking, sides
 from gpuop.drift.changes import Change
@@ -79,6 +80,21 @@ def decode_mask(table: str | Table, value: str | int) -> Mask:
 def decode_word(word: int, table: str | Table = "spirv.Op") -> InstructionWord:
     """The opcode and word count in the first word of a SPIR-V instruction."""
     return values.split_word(_scope(table), word)
+
+
+def fingerprint(table: str | Table) -> str:
+    """The hash to assert on: it changes with any name, value or field."""
+    return hashing.fingerprint(_scope(table).only().table)
+
+
+def type_hash(table: str | Table) -> int | None:
+    """CubeCL's `TypeHash::type_hash()`; None where upstream's value cannot be reproduced."""
+    return hashing.type_hash(_scope(table).only().table)
+
+
+def to_enum(table: str | Table) -> type[IntEnum] | type[IntFlag]:
+    """An `IntFlag` for a table of flags, else an `IntEnum`. Sentinels are left out."""
+    return python_enum.to_enum(_scope(table).only().table)
 
 
 def read_sources(

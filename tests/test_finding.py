@@ -94,6 +94,12 @@ def test_a_miss_gives_the_range_or_near_names():
         gpuop.lookup("SpvAmd", "FMid3AND")
 
 
+@pytest.mark.parametrize("slip", ["lFoat64", "Folat64", "Flaot64", "Flota64", "Floa6t4", "Flot64"])
+def test_one_slip_anywhere_in_a_name_is_forgiven_across_tables(slip):
+    with pytest.raises(NotFoundError, match=r"did you mean .*\bFloat64\b"):
+        gpuop.lookup("spirv", slip)
+
+
 def test_search_of_all_tables_skips_no_table_that_has_the_key():
     tables = gpuop.tables()
     variants = [(table, v) for table in tables for v in table if not v.sentinel]

@@ -106,6 +106,12 @@ def test_class_keeps_its_members(name, members):
     assert missing == []
 
 
+def test_a_table_may_be_given_by_name():
+    assert gpuop.type_hash("Cmma") == 0x88A0FCFB0046EA09
+    assert gpuop.fingerprint("Cmma") == gpuop.fingerprint(gpuop.table("Cmma"))
+    assert gpuop.to_enum("SpvAmd")(7).name == "FMid3AMD"
+
+
 def test_errors_are_one_family():
     assert issubclass(gpuop.ParseError, gpuop.InputError)
     for error in (gpuop.InputError, gpuop.NotFoundError, gpuop.TableError):

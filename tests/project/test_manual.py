@@ -33,7 +33,7 @@ def test_all_pages_and_examples_are_found():
     assert sum(len(commands(page)) for page in PAGES) == 38
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_commands(page):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     for command, shown in commands(page):

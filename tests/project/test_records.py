@@ -23,7 +23,7 @@ RECORDS = {
     "lookup Capability 5345": f"{ANSWER} extensions version vulkan",
     "lookup Capability Shader": f"{ANSWER} capabilities version vulkan",
     "lookup BuilderFlag@10.16 17": f"{ANSWER} other_releases",
-    "lookup CUdevice_attribute CU_DEVICE_ATTRIBUTE_MAX": f"{ANSWER} sentinel other_releases",
+    "lookup CUdevice_attribute CU_DEVICE_ATTRIBUTE_MAX": f"{ANSWER} sentinel",
     "decode VkQueueFlagBits 1": f"{ANSWER} mask mask_hex bits",
     "decode spirv.Op 0x00040015": f"{ANSWER} opcode word_count category version operands",
     "decode VectorOperand {a}": f"{ANSWER} fields span operands tokens",
