@@ -9,6 +9,8 @@ from typing import BinaryIO
 from gpuop import limits
 from gpuop.errors import InputError
 
+_SMALL_BYTES = 1 << 16
+
 
 def os_failure(path: object, error: OSError) -> InputError:
     """The error for a file that the system would not open, read or write."""
@@ -17,8 +19,10 @@ def os_failure(path: object, error: OSError) -> InputError:
 
 def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
     """All of a stream, or an error once it has passed `limit` bytes."""
-    # The buffer is only reserved: memory is used as far as the stream fills it.
-    data = stream.read(limit + 1)
+    # Most files are small, and reserving room for the limit costs more than reading them.
+    data = stream.read(_SMALL_BYTES)
+    if len(data) == _SMALL_BYTES:
+        data += stream.read(limit + 1 - _SMALL_BYTES)
     if len(data) > limit:
         raise InputError(f"{name}: larger than the limit of {limit // limits.MIB} MiB")
     return data

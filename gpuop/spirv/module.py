@@ -3,8 +3,9 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
-from typing import NamedTuple
+from itertools import accumulate, chain
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from gpuop.catalog import relations
 from gpuop.errors import InputError, quote
@@ -94,7 +95,8 @@ class SpirvModule:
     def counts(self) -> Counter[str | int]:
         """How often each opcode occurs: by name, or by number if it is unknown."""
         counts: Counter[str | int] = Counter()
-        for shape, count in Counter(chain.from_iterable(run for _, run in self.runs())).items():
+        found = chain.from_iterable(run for _, run in self._shape_runs())
+        for shape, count in Counter(found).items():
             counts[shape.name or shape.opcode] += count
         return counts
 
@@ -118,7 +120,12 @@ class SpirvModule:
             yield from zip(starts, found, strict=True)
 
     def runs(self) -> Iterator[tuple[list[int], list[Shape]]]:
-        """The same, as two lists for each few thousand. This loop sets the decoder's speed."""
+        """The same, as two lists for each few thousand."""
+        for start, found in self._shape_runs():
+            yield list(accumulate(map(attrgetter("size"), found), initial=start))[:-1], found
+
+    def _shape_runs(self) -> Iterator[tuple[int, list[Shape]]]:
+        """Where each run starts, and its shapes. This loop sets the decoder's speed."""
         context, words, filed = self.context, self.context.words, shapes.FILED
         self._remarks = {}
         context.function = None
@@ -126,28 +133,26 @@ class SpirvModule:
             self._remark(1, Severity.UNKNOWN, "unknown SPIR-V version {}.{}".format(*self.version))
         start, total = HEADER_WORDS, len(words)
         while start < total:
-            starts: list[int] = []
             found: list[Shape] = []
-            stop = min(total, start + _RUN_WORDS)
+            run_start, stop = start, min(total, start + _RUN_WORDS)
             while start < stop:
                 first = words[start]
                 end = start + (first >> 16)
-                if not start < end <= total:
-                    yield starts, found
+                if end > total or end == start:
+                    yield run_start, found
                     self._broken_framing(start)
                     return
-                node = filed.get(first)
+                node: Any = filed.get(first)
                 while type(node) is tuple:
                     ask, position, outcomes = node
                     index = start + position
                     node = outcomes.get(ask(context, index, end) if ask else words[index])
-                shape = node if type(node) is Shape else shapes.work_out(context, start)
+                shape: Shape = node or shapes.work_out(context, start)
                 if shape.noteworthy:
                     self._note(start, shape)
-                starts.append(start)
                 found.append(shape)
                 start = end
-            yield starts, found
+            yield run_start, found
         self._check_end(total)
 
     def _remark(self, start: int, severity: Severity, message: str) -> None:

@@ -1,5 +1,6 @@
 """The operands that the grammar gives an instruction or an enumerant."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from gpuop.model import Variant
@@ -17,7 +18,8 @@ class Expected(NamedTuple):
         return f"{self.kind}{self.quantifier} {self.name}".rstrip()
 
 
-def expected_operands(variant: Variant) -> list[Expected]:
+@lru_cache(maxsize=1024)
+def expected_operands(variant: Variant) -> tuple[Expected, ...]:
     """The operands that follow an opcode or an enumerant."""
     texts = variant.details.get("operands", ())
     assert isinstance(texts, tuple)
@@ -26,4 +28,4 @@ def expected_operands(variant: Variant) -> list[Expected]:
         quantified, _, name = text.partition(" ")
         kind = quantified.rstrip("?*")
         operands.append(Expected(kind, quantified[len(kind) :], name))
-    return operands
+    return tuple(operands)

@@ -42,18 +42,17 @@ class Style:
         pieces, size, literal = self._pieces(shape), shape.size, self._literal
         slots = [piece for piece in pieces if isinstance(piece, Slot)]
         text = "".join("%s" if isinstance(p, Slot) else p.replace("%", "%%") for p in pieces)
-        positions = [slot.start for slot in slots]
-        literals = [(n, slot) for n, slot in enumerate(slots) if slot.form in ("string", "number")]
+        literals = [slot for slot in slots if slot.form in ("string", "number")]
         if not slots:
             return lambda context, start: text % ()
+        pick: Callable[[Sequence[object]], object] = itemgetter(*(slot.start for slot in slots))
         if not literals:
-            pick = itemgetter(*positions)
             return lambda context, start: text % pick(context.words[start : start + size])
 
         def fill(context: Context, start: int) -> str:
-            values: list[object] = [context.words[start + position] for position in positions]
-            for place, slot in literals:
-                values[place] = literal(read_operand(context, start, slot))
-            return text % tuple(values)
+            values: list[object] = [*context.words[start : start + size]]
+            for slot in literals:
+                values[slot.start] = literal(read_operand(context, start, slot))
+            return text % pick(values)
 
         return fill
