@@ -9,20 +9,18 @@ from typing import BinaryIO
 from gpuop import limits
 from gpuop.errors import InputError
 
-_SMALL_BYTES = 1 << 16
-
 
 def os_failure(path: object, error: OSError) -> InputError:
     """The error for a file that the system would not open, read or write."""
     return InputError(f"{path}: {error.strerror or error}")
 
 
-def read_stream(stream: BinaryIO, name: object, limit: int) -> bytes:
+def read_stream(stream: BinaryIO, name: object, limit: int, expected: int = 0) -> bytes:
     """All of a stream, or an error once it has passed `limit` bytes."""
-    # Most files are small, and reserving room for the limit costs more than reading them.
-    data = stream.read(_SMALL_BYTES)
-    if len(data) == _SMALL_BYTES:
-        data += stream.read(limit + 1 - _SMALL_BYTES)
+    # Reserving room for the limit costs more than reading most files, so their size is tried first.
+    data = stream.read(min(expected, limit) + 1)
+    if len(data) > expected:
+        data += stream.read(limit + 1 - len(data))
     if len(data) > limit:
         raise InputError(f"{name}: larger than the limit of {limit // limits.MIB} MiB")
     return data
@@ -32,7 +30,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
     """The content of a file of at most `limit` bytes."""
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, path, limit)
+            return read_stream(stream, path, limit, os.fstat(stream.fileno()).st_size)
     except OSError as error:
         raise os_failure(path, error) from error
 

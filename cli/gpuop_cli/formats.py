@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
-from gpuop_cli.records import Record
+from gpuop_cli.output import Record
 
 NAMES = {"spirv": "SPIR-V", "ptx": "PTX"}
 

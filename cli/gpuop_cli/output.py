@@ -2,8 +2,9 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import Any
 
 import typer
 
@@ -13,7 +14,7 @@ from gpuop.model import Problem
 NO = 1
 CANNOT_ANSWER = 2
 
-Record = Mapping[str, object]
+Record = dict[str, Any]
 to_json = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 
 _LINES_AT_ONCE = 1024

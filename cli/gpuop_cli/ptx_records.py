@@ -8,8 +8,8 @@ from gpuop.ptx.instructions import PtxInstruction, parse_ptx_instruction
 from gpuop.ptx.operands import PtxOperand
 from gpuop.ptx.vector import BY_WIDTH, VectorOperand
 from gpuop_cli.batches import Answer
-from gpuop_cli.output import to_json
-from gpuop_cli.records import Record, variant_record
+from gpuop_cli.output import Record, to_json
+from gpuop_cli.records import variant_record
 
 
 def vector_answer(table: Table, text: str) -> Answer:

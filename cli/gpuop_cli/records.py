@@ -1,16 +1,15 @@
 """The JSON records of tables, variants and changes. Text output is drawn from these too."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gpuop import numbers
 from gpuop.catalog import history, relations
 from gpuop.model import Location, Table, Variant
 from gpuop.spirv.operands import expected_operands
+from gpuop_cli.output import Record
 
 if TYPE_CHECKING:
     from gpuop.drift.changes import Change
-
-Record = dict[str, Any]
 
 
 def _place(location: Location | None) -> Record:

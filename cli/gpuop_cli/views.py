@@ -8,8 +8,7 @@ from gpuop.errors import counted, quote
 from gpuop.keys import parse_key
 from gpuop_cli import formats
 from gpuop_cli.inputs import Inputs
-from gpuop_cli.output import CANNOT_ANSWER, NO, Output, safe
-from gpuop_cli.records import Record
+from gpuop_cli.output import CANNOT_ANSWER, NO, Output, Record, safe
 from gpuop_cli.render import summaries
 from gpuop_cli.render.colours import wants_colour
 

@@ -136,23 +136,30 @@ class SpirvModule:
             found: list[Shape] = []
             run_start, stop = start, min(total, start + _RUN_WORDS)
             while start < stop:
-                first = words[start]
-                end = start + (first >> 16)
-                if end > total or end == start:
-                    yield run_start, found
-                    self._broken_framing(start)
-                    return
-                node: Any = filed.get(first)
-                while type(node) is tuple:
-                    ask, position, outcomes = node
-                    index = start + position
-                    node = outcomes.get(ask(context, index, end) if ask else words[index])
-                shape: Shape = node or shapes.work_out(context, start)
-                if shape.noteworthy:
+                try:
+                    shape: Any = filed[words[start]]
+                    while type(shape) is tuple:
+                        ask, position, outcomes = shape
+                        shape = outcomes[
+                            ask(context, start + position, start + (words[start] >> 16))
+                            if ask
+                            else words[start + position]
+                        ]
+                except LookupError:
+                    if not 0 < words[start] >> 16 <= total - start:
+                        break
+                    shape = shapes.work_out(context, start)
+                if shape.noteworthy and start + shape.size <= total:
                     self._note(start, shape)
                 found.append(shape)
-                start = end
+                start += shape.size
+            # Only the last instruction can be cut short, so a filed shape is checked out here.
+            if start > total:
+                start -= found.pop().size
             yield run_start, found
+            if start < stop:
+                self._broken_framing(start)
+                return
         self._check_end(total)
 
     def _remark(self, start: int, severity: Severity, message: str) -> None:

@@ -41,13 +41,11 @@ class Style:
     def _compile(self, shape: Shape) -> _Fill:
         pieces, size, literal = self._pieces(shape), shape.size, self._literal
         slots = [piece for piece in pieces if isinstance(piece, Slot)]
-        text = "".join("%s" if isinstance(p, Slot) else p.replace("%", "%%") for p in pieces)
         literals = [slot for slot in slots if slot.form in ("string", "number")]
-        if not slots:
-            return lambda context, start: text % ()
+        if not literals and (short := _short_fill(pieces)):
+            return short
+        text = "".join("%s" if isinstance(p, Slot) else p.replace("%", "%%") for p in pieces)
         pick: Callable[[Sequence[object]], object] = itemgetter(*(slot.start for slot in slots))
-        if not literals:
-            return lambda context, start: text % pick(context.words[start : start + size])
 
         def fill(context: Context, start: int) -> str:
             values: list[object] = [*context.words[start : start + size]]
@@ -56,3 +54,30 @@ class Style:
             return text % pick(values)
 
         return fill
+
+
+def _short_fill(pieces: Pieces) -> _Fill | None:
+    """Most instructions vary in four words or fewer, which an f-string writes faster than `%`."""
+    texts, places = [""], []
+    for piece in pieces:
+        if isinstance(piece, Slot):
+            places.append(piece.start)
+            texts.append("")
+        else:
+            texts[-1] += piece
+    match texts, places:
+        case [a], []:
+            return lambda context, at: a
+        case [a, b], [i]:
+            return lambda context, at: f"{a}{context.words[at + i]}{b}"
+        case [a, b, c], [i, j]:
+            return lambda context, at: f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}"
+        case [a, b, c, d], [i, j, k]:
+            return lambda context, at: (
+                f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}{w[at + k]}{d}"
+            )
+        case [a, b, c, d, e], [i, j, k, n]:
+            return lambda context, at: (
+                f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}{w[at + k]}{d}{w[at + n]}{e}"
+            )
+    return None

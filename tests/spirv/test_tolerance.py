@@ -54,6 +54,22 @@ def test_broken_framing_keeps_what_came_before(data, message):
     assert message in result.err
 
 
+@pytest.mark.parametrize("name", ["switch_specop", "strings", "opencl"])
+def test_module_cut_at_any_word_gives_the_whole_instructions_before_it(name):
+    data = (DATA / f"spirv/{name}.spv").read_bytes()
+    ends = [20]
+    while ends[-1] < len(data):
+        ends.append(ends[-1] + int.from_bytes(data[ends[-1] + 2 : ends[-1] + 4], "little") * 4)
+    # Once the whole module has been read, a cut instruction has a shape that is known.
+    whole = list(gpuop.decode_bytes(data)[0].instructions())
+    for cut in range(24, len(data), 4):
+        (decoded,) = gpuop.decode_bytes(data[:cut])
+        kept = [end for end in ends if end <= cut]
+        assert list(decoded.instructions()) == whole[: len(kept) - 1]
+        errors = [r.message for r in decoded.remarks if r.severity != gpuop.Severity.WARNING]
+        assert [e.split(": ")[1] for e in errors] == ([] if cut in ends else [f"byte {kept[-1]}"])
+
+
 def test_module_that_ends_inside_a_function_gets_a_warning():
     result = decode(module(op(54, 1, 2, 0, 3), op(248, 4)))
     assert result.code == 0

@@ -15,8 +15,8 @@ from gpuop.drift.locking import check_lock
 from gpuop.errors import counted, quote
 from gpuop.naming import with_tails
 from gpuop_cli import options
-from gpuop_cli.output import NO, Output
-from gpuop_cli.records import Record, change_record
+from gpuop_cli.output import NO, Output, Record
+from gpuop_cli.records import change_record
 from gpuop_cli.render.changes import annotation, change_annotation, show_changes, show_markdown
 
 

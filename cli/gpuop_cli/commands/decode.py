@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gpuop import files
-from gpuop.catalog import resolve
 from gpuop.errors import TableError
 from gpuop_cli import options
 from gpuop_cli.output import Output, Record
-from gpuop_cli.shelf import Shelf
+
+if TYPE_CHECKING:
+    from gpuop_cli.shelf import Shelf
 
 _CODE_SUFFIXES = (".spv", ".ptx")
 
@@ -64,6 +65,8 @@ def command(
             raise typer.TyperException(
                 "--from needs a table and values, and takes no view of a file"
             )
+        from gpuop_cli.shelf import Shelf
+
         _decode_values(output, Shelf(output, sources, include, define), arguments[0], arguments[1:])
         return
     if include or define:
@@ -82,10 +85,16 @@ def command(
         views.requires(output, inputs)
     else:
         views.listing(output, inputs)
-    if not files.exists(arguments[0]) and resolve.is_exact_scope(arguments[0]):
+    if not files.exists(arguments[0]) and _is_exact_scope(arguments[0]):
         output.say(
             "help", f"for the table, give values and no view: gpuop decode {arguments[0]} VALUE"
         )
+
+
+def _is_exact_scope(text: str) -> bool:
+    from gpuop.catalog import resolve
+
+    return resolve.is_exact_scope(text)
 
 
 def _starts_with_table(arguments: list[str]) -> bool:
@@ -93,6 +102,8 @@ def _starts_with_table(arguments: list[str]) -> bool:
     first, *rest = arguments
     if not rest or first == "-" or files.exists(first):
         return False
+    from gpuop.catalog import resolve
+
     try:
         resolve.resolve(first)
     except TableError:
@@ -101,7 +112,7 @@ def _starts_with_table(arguments: list[str]) -> bool:
     return True
 
 
-def _decode_values(output: Output, shelf: Shelf, table: str, values: list[str]) -> None:
+def _decode_values(output: Output, shelf: "Shelf", table: str, values: list[str]) -> None:
     from gpuop_cli.batches import answer_all
     from gpuop_cli.decoding import decode_value
     from gpuop_cli.render.tables import show_answers

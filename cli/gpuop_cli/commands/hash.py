@@ -10,8 +10,7 @@ from gpuop.catalog.reference import SHORT_NAMES
 from gpuop.errors import TableError
 from gpuop.model import Table
 from gpuop_cli import options
-from gpuop_cli.output import CANNOT_ANSWER, NO, Output
-from gpuop_cli.records import Record
+from gpuop_cli.output import CANNOT_ANSWER, NO, Output, Record
 from gpuop_cli.render.tables import show_hashes
 from gpuop_cli.shelf import Shelf
 

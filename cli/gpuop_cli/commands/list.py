@@ -7,8 +7,8 @@ import typer
 
 from gpuop.catalog import resolve, store
 from gpuop_cli import options
-from gpuop_cli.output import Output
-from gpuop_cli.records import Record, table_record, variant_record
+from gpuop_cli.output import Output, Record
+from gpuop_cli.records import table_record, variant_record
 from gpuop_cli.render import tables as render
 from gpuop_cli.shelf import Shelf
 
