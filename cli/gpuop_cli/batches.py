@@ -29,25 +29,29 @@ Answerer = Callable[[str, bool], Answer]
 
 
 def answer_all(
-    output: Output, arguments: Sequence[str], answerer: Answerer
+    output: Output, arguments: Sequence[str], answerer: Answerer, is_assertion: bool = False
 ) -> list[Sequence[Record]]:
     """Answer every key. Records are written at once; for text, they are given back by key."""
     batch = _Batch(output, answerer)
     for argument in arguments:
         for keys in _stdin_lines() if argument == "-" else [[argument]]:
             batch.answer(keys)
+    if is_assertion and batch.is_empty:
+        raise InputError("stdin holds no key, so --expect has nothing to check")
     return batch.kept
 
 
 class _Batch:
     def __init__(self, output: Output, answerer: Answerer) -> None:
         self.kept: list[Sequence[Record]] = []
+        self.is_empty = True
         self._output = output
         self._answerer = answerer
         self._misses = 0
         self._remembered: dict[str, tuple[Answer, list[str], int]] = {}
 
     def answer(self, keys: list[str]) -> None:
+        self.is_empty = self.is_empty and not keys
         texts, failures = [], []
         for key in keys:
             answer, as_json, code = self._remembered.get(key) or self._work_out(key)

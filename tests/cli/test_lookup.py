@@ -52,6 +52,14 @@ def test_expect(key, expected, code):
     assert cli("lookup", "SpvAmd", key, "--expect", expected).code == code
 
 
+@pytest.mark.parametrize("stdin", ["", "\r\n\n"])
+def test_expect_does_not_pass_on_no_keys(stdin):
+    result = cli("lookup", "SpvAmd", "-", "--expect", "FMid3AMD", "--json", stdin=stdin)
+    assert (result.code, result.json) == (2, [])
+    assert "stdin holds no key" in result.err
+    assert cli("lookup", "SpvAmd", "-", stdin=stdin).code == 0
+
+
 @pytest.mark.parametrize(("key", "table"), [("ldmatrix", "Op"), ("%laneid", "SpecialRegister")])
 def test_ptx_names_have_no_value(key, table):
     result = cli("lookup", "ptx", key, "--json")

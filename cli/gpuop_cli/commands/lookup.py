@@ -57,7 +57,7 @@ def command(
     answerer = (
         partial(_checked_answer, scope, expected) if expected else partial(plain_answer, scope)
     )
-    answers = answer_all(output, arguments[scoped:], answerer)
+    answers = answer_all(output, arguments[scoped:], answerer, is_assertion=expected is not None)
     show_answers(answers)
     if output.code and not scoped and shelf.is_catalog and resolve.is_exact_scope(arguments[0]):
         output.say("help", f"`gpuop list {arguments[0]}` shows what is in it")
