@@ -17,7 +17,7 @@ CANNOT_ANSWER = 2
 Record = dict[str, Any]
 to_json = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 
-_LINES_AT_ONCE = 1024
+_LINES_AT_ONCE = 256
 
 
 def safe(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
 
 from gpuop.spirv.module import SpirvModule, SpirvOperand
 from gpuop.spirv.shapes import Shape, Slot
@@ -20,7 +19,7 @@ def _pieces(shape: Shape) -> Pieces:
             pieces.append(f'{to_json(slot.name or slot.number)}, "number": {slot.number}}}')
         else:
             pieces += [slot, "}"]
-    return [*pieces, "]"]
+    return [*pieces, "]}"]
 
 
 def _literal(operand: SpirvOperand) -> str:
@@ -32,14 +31,18 @@ def _literal(operand: SpirvOperand) -> str:
     return f'{value if finite else to_json(str(value))}, "text": "{operand.text}"'
 
 
-# A record's keys after `file` and `offset`, without its braces.
-BODY = Style(_pieces, _literal)
+_RECORD = Style(_pieces, _literal, '"offset": %d, ')
+
+
+def _lead(module: SpirvModule) -> str:
+    return f'{{"file": {to_json(module.file)}, '
+
+
+def instruction_text(module: SpirvModule, start: int, shape: Shape) -> str:
+    """The JSON of one instruction."""
+    return _RECORD.line(module.context, start, shape, _lead(module))
 
 
 def instruction_texts(module: SpirvModule) -> Iterator[str]:
     """The JSON of each instruction."""
-    head = f'{{"file": {to_json(module.file)}, "offset": '
-    return chain.from_iterable(
-        [f"{head}{start * 4}, {body}}}" for start, body in zip(starts, bodies, strict=True)]
-        for starts, bodies in BODY.runs(module)
-    )
+    return _RECORD.lines(module, _lead(module))

@@ -1,7 +1,6 @@
 """Assembly text, as `spirv-dis --raw-id --no-header --no-indent --no-color` writes it."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from gpuop.spirv.module import SpirvModule, SpirvOperand
 from gpuop.spirv.shapes import Shape, Slot
@@ -43,4 +42,4 @@ ASSEMBLY = Style(_pieces, quoted)
 
 def disassemble(module: SpirvModule) -> Iterator[str]:
     """A module's assembly, one instruction at a time, without line ends."""
-    return chain.from_iterable(texts for _, texts in ASSEMBLY.runs(module))
+    return ASSEMBLY.lines(module)

@@ -17,7 +17,8 @@ from gpuop.spirv.shapes import Shape, Slot
 
 MAGIC = 0x07230203
 _LITTLE, _BIG = MAGIC.to_bytes(4, "little"), MAGIC.to_bytes(4, "big")
-_RUN_WORDS = 1 << 13
+# The text of a longer run is so large that the allocator asks the system for fresh pages each time.
+_RUN_WORDS = 1 << 11
 
 
 class SpirvOperand(NamedTuple):
@@ -120,7 +121,7 @@ class SpirvModule:
             yield from zip(starts, found, strict=True)
 
     def runs(self) -> Iterator[tuple[list[int], list[Shape]]]:
-        """The same, as two lists for each few thousand."""
+        """The same, as two lists for each few hundred."""
         for start, found in self._shape_runs():
             yield list(accumulate(map(attrgetter("size"), found), initial=start))[:-1], found
 

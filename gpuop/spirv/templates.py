@@ -1,83 +1,103 @@
-"""Turning instructions into text quickly, with one format string for each shape."""
+"""Turning instructions into text quickly, with one template for each shape.
+
+The templates of a few hundred instructions are joined, and filled from their words by one `%`.
+They are bytes, because `%` copies the fixed text of bytes several times faster than that of str.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
-from operator import call, itemgetter
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 from gpuop.spirv.context import Context
 from gpuop.spirv.module import SpirvModule, SpirvOperand, read_operand
 from gpuop.spirv.shapes import Shape, Slot
 
 # A line, in order: fixed text, and the operands whose values differ between instructions.
+# The operands keep the order of their words, except that a result may come before its type.
 Pieces = Sequence[str | Slot]
-_Fill = Callable[[Context, int], str]
 _MOST_TEMPLATES = 4096
+_LITERAL_FORMS = ("string", "number")
+# A SPIR-V string can hold a line end, but never this.
+_BETWEEN_LINES = "\0"
+
+
+class _Template(NamedTuple):
+    text: bytes
+    takes: bytes
+    """For each word of the instruction, whether the text has a place for it."""
+    literals: list[Slot]
+    result_first: bool
 
 
 class Style:
     """How to write instructions.
 
     `pieces` lays out a shape. Ids and integers are then written in decimal, and strings and
-    typed constants by `literal`.
+    typed constants by `literal`. `offset` is a `%` format that starts a line with its byte offset.
     """
 
     def __init__(
-        self, pieces: Callable[[Shape], Pieces], literal: Callable[[SpirvOperand], str]
+        self,
+        pieces: Callable[[Shape], Pieces],
+        literal: Callable[[SpirvOperand], str],
+        offset: str = "",
     ) -> None:
         self._pieces = pieces
         self._literal = literal
-        self._fill = lru_cache(maxsize=_MOST_TEMPLATES)(self._compile)
+        self._offset = offset
+        self._template = lru_cache(maxsize=_MOST_TEMPLATES)(self._compile)
 
-    def write(self, context: Context, start: int, shape: Shape) -> str:
-        """The text of one instruction."""
-        return self._fill(shape)(context, start)
+    def line(self, context: Context, start: int, shape: Shape, lead: str = "") -> str:
+        """The text of one instruction, after the fixed text `lead`."""
+        return self._fill(context, [start], [shape], lead)[0]
 
-    def runs(self, module: SpirvModule) -> Iterator[tuple[list[int], Iterator[str]]]:
-        """For each run of instructions: their first words' indexes, and their texts."""
-        for starts, shapes in module.runs():
-            yield starts, map(call, map(self._fill, shapes), repeat(module.context), starts)
+    def lines(self, module: SpirvModule, lead: str = "") -> Iterator[str]:
+        """The same for each instruction of a module."""
+        return chain.from_iterable(
+            self._fill(module.context, starts, shapes, lead)
+            for starts, shapes in module.runs()
+            if shapes
+        )
 
-    def _compile(self, shape: Shape) -> _Fill:
-        pieces, size, literal = self._pieces(shape), shape.size, self._literal
+    def _fill(
+        self, context: Context, starts: list[int], shapes: list[Shape], lead: str
+    ) -> list[str]:
+        texts, takes, literals, result_first = zip(*map(self._template, shapes), strict=True)
+        base = starts[0]
+        values: list[Any] = context.words[base : starts[-1] + shapes[-1].size].tolist()
+        if self._offset:
+            for start in starts:
+                values[start - base] = start * 4
+        for start, slots in zip(compress(starts, literals), filter(None, literals), strict=True):
+            for slot in slots:
+                literal = self._literal(read_operand(context, start, slot))
+                values[start - base + slot.start] = literal.encode(errors="surrogateescape")
+        for start in compress(starts, result_first):
+            at = start - base
+            values[at + 1], values[at + 2] = values[at + 2], values[at + 1]
+        template = (_BETWEEN_LINES + _fixed(lead)).encode().join((b"", *texts))
+        filled: bytes = template % tuple(compress(values, b"".join(takes)))
+        return filled.decode(errors="surrogateescape").split(_BETWEEN_LINES)[1:]
+
+    def _compile(self, shape: Shape) -> _Template:
+        pieces = self._pieces(shape)
         slots = [piece for piece in pieces if isinstance(piece, Slot)]
-        literals = [slot for slot in slots if slot.form in ("string", "number")]
-        if not literals and (short := _short_fill(pieces)):
-            return short
-        text = "".join("%s" if isinstance(p, Slot) else p.replace("%", "%%") for p in pieces)
-        pick: Callable[[Sequence[object]], object] = itemgetter(*(slot.start for slot in slots))
+        takes = bytearray(shape.size)
+        takes[0] = bool(self._offset)
+        for slot in slots:
+            takes[slot.start] = True
+        text = "".join(
+            _fixed(p) if isinstance(p, str) else "%s" if p.form in _LITERAL_FORMS else "%d"
+            for p in pieces
+        )
+        return _Template(
+            (self._offset + text).encode(),
+            bytes(takes),
+            [slot for slot in slots if slot.form in _LITERAL_FORMS],
+            len(slots) > 1 and slots[0].start > slots[1].start,
+        )
 
-        def fill(context: Context, start: int) -> str:
-            values: list[object] = [*context.words[start : start + size]]
-            for slot in literals:
-                values[slot.start] = literal(read_operand(context, start, slot))
-            return text % pick(values)
 
-        return fill
-
-
-def _short_fill(pieces: Pieces) -> _Fill | None:
-    """Most instructions vary in four words or fewer, which an f-string writes faster than `%`."""
-    texts, places = [""], []
-    for piece in pieces:
-        if isinstance(piece, Slot):
-            places.append(piece.start)
-            texts.append("")
-        else:
-            texts[-1] += piece
-    match texts, places:
-        case [a], []:
-            return lambda context, at: a
-        case [a, b], [i]:
-            return lambda context, at: f"{a}{context.words[at + i]}{b}"
-        case [a, b, c], [i, j]:
-            return lambda context, at: f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}"
-        case [a, b, c, d], [i, j, k]:
-            return lambda context, at: (
-                f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}{w[at + k]}{d}"
-            )
-        case [a, b, c, d, e], [i, j, k, n]:
-            return lambda context, at: (
-                f"{a}{(w := context.words)[at + i]}{b}{w[at + j]}{c}{w[at + k]}{d}{w[at + n]}{e}"
-            )
-    return None
+def _fixed(text: str) -> str:
+    return text.replace("%", "%%")

@@ -44,15 +44,13 @@ def listing(module: SpirvModule, colour: bool) -> Iterator[str]:
     yield f"generator  {generator} (id {module.generator_id}, version {module.generator_version})"
     yield f"bound      {module.bound}"
     yield paint(f"{'offset':>8}  opcode  {'name':<{_NAME_WIDTH}} operands", DIM, colour)
-    dim, end = marks(DIM, colour)
-    for starts, texts in _style(colour).runs(module):
-        for start, text in zip(starts, texts, strict=True):
-            yield f"{dim}{start * 4:>8}{end}  {text}"
+    yield from _style(colour).lines(module)
 
 
 @cache
 def _style(colour: bool) -> Style:
-    return Style(partial(_pieces, colour), lambda operand: safe(quoted(operand)))
+    offset = paint("%8d", DIM, colour) + "  "
+    return Style(partial(_pieces, colour), lambda operand: safe(quoted(operand)), offset)
 
 
 def _pieces(colour: bool, shape: Shape) -> Pieces:
@@ -84,13 +82,8 @@ def denial() -> "SpirvDenial":
 
 def uses(denial: "SpirvDenial", module: SpirvModule) -> Iterator[Use]:
     for start, shape, names in denial.uses(module):
-        body = spirv_records.BODY.write(module.context, start, shape)
-        record = {
-            "file": module.file,
-            "offset": start * 4,
-            **json.loads(f"{{{body}}}"),
-            "denied": names,
-        }
+        record = json.loads(spirv_records.instruction_text(module, start, shape))
+        record["denied"] = names
         yield Use(
-            record, f"{module.file}: byte {start * 4}", ASSEMBLY.write(module.context, start, shape)
+            record, f"{module.file}: byte {start * 4}", ASSEMBLY.line(module.context, start, shape)
         )
