@@ -4,7 +4,7 @@ import sys
 from array import array
 from functools import cache
 
-from gpuop.spirv import grammar, sets
+from gpuop.spirv import grammar
 from gpuop.spirv.literals import NumberType
 from gpuop.spirv.operands import expected_operands
 
@@ -24,7 +24,7 @@ class Context:
         if sys.byteorder == "big":
             self.words.byteswap()
         self.number_types: dict[int, NumberType] = {}
-        self.imports: dict[int, str] = {}
+        self.imports: dict[int, tuple[str | None, bool]] = {}
         self.function: int | None = None
         """Where the function that is being read starts."""
         self.globals_end: int | None = None
@@ -53,7 +53,7 @@ class Context:
 
     def extended_set(self, index: int, end: int) -> tuple[str | None, bool]:
         """The name of an imported set if it is known, and whether it is non-semantic."""
-        return _import_facts(self.imports.get(self.words[index], ""))
+        return self.imports.get(self.words[index], (None, False))
 
     def string(self, index: int, end: int) -> str:
         """A string's text. Bytes that are no UTF-8 are kept as surrogates."""
@@ -67,11 +67,6 @@ class Context:
                 self._value_types[words[start + 2]] = words[start + 1]
             start += first >> 16
         return start
-
-
-@cache
-def _import_facts(import_string: str) -> tuple[str | None, bool]:
-    return sets.imported_set(import_string), import_string.startswith("NonSemantic.")
 
 
 @cache

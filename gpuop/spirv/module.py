@@ -209,8 +209,10 @@ class SpirvModule:
                 encoding = (shape.slots[2].name or "unknown") if stated else None
                 context.number_types[result] = NumberType(width, is_float=True, encoding=encoding)
             case "OpExtInstImport", [result, *_]:
-                name = context.imports[result] = context.string(start + 2, start + shape.size)
-                if sets.imported_set(name) is None:
+                name = context.string(start + 2, start + shape.size)
+                known = sets.imported_set(name)
+                context.imports[result] = known, name.startswith("NonSemantic.")
+                if known is None:
                     self._remark(start, Severity.UNKNOWN, f"unknown extended set {quote(name)}")
 
 

@@ -103,6 +103,9 @@ class _Walk:
             self._expect(self.variant)
         while self.pending and self.position < self.size:
             operand = self.pending.pop()
+            if operand.quantifier == "*" and operand.kind.startswith("Id"):
+                self._rest(operand.kind, "id")
+                break
             if operand.quantifier == "*":
                 self.pending.append(operand)
             self._take(operand.kind)
@@ -126,6 +129,10 @@ class _Walk:
         self.slots.append(Slot(kind, form, self.position, size, **more))
         self.position += size
 
+    def _rest(self, kind: str, form: Form) -> None:
+        self.slots += [Slot(kind, form, position) for position in range(self.position, self.size)]
+        self.position = self.size
+
     def _expect(self, variant: Variant, without: tuple[str, ...] = ()) -> None:
         self.pending += [o for o in reversed(expected_operands(variant)) if o.kind not in without]
 
@@ -141,8 +148,7 @@ class _Walk:
     def _give_up(self) -> None:
         """Keep the remaining words as they are, since their meaning cannot be known."""
         self.pending.clear()
-        while self.position < self.size:
-            self._add("Unknown", "raw")
+        self._rest("Unknown", "raw")
 
     def _take(self, kind: str) -> None:
         if kind.startswith("Id"):
