@@ -1,5 +1,6 @@
 import pytest
 
+from spirv_words import NOP, SHADER, module
 from support import cli
 
 SAMPLES = {
@@ -38,6 +39,12 @@ def test_saved_as_people_do_gives_the_same(write, name, habit):
     clean = answers(command, write(name, text))
     assert clean
     assert answers(command, write(f"my résumé/{name}", HABITS[habit](text.encode()))) == clean
+
+
+def test_percent_signs_in_a_module_name_stay_text(write):
+    path = write("100%d %s 5%.spv", module(SHADER, NOP))
+    records = cli("decode", path, "--json").column("file", "offset")
+    assert records == [(str(path), 20), (str(path), 28)]
 
 
 def test_lock_of_a_path_with_spaces_and_accents(write):
