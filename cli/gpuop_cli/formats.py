@@ -1,6 +1,6 @@
 """What the views of `decode` need from a format, so that one renderer serves SPIR-V and PTX."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol
 
@@ -10,11 +10,12 @@ NAMES = {"spirv": "SPIR-V", "ptx": "PTX"}
 
 
 class Use(NamedTuple):
-    """An instruction that uses something denied: its record, its place and its text."""
+    """An instruction that uses something denied. An output needs its record or its text."""
 
-    record: Record
+    denied: Sequence[str]
     place: str
-    text: str
+    record: Callable[[], Record]
+    text: Callable[[], str]
 
 
 class Denial(Protocol):

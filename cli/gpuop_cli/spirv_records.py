@@ -1,12 +1,13 @@
 """The JSON records of SPIR-V instructions."""
 
+import json
 import math
 from collections.abc import Iterator
 
 from gpuop.spirv.module import SpirvModule, SpirvOperand
 from gpuop.spirv.shapes import Shape, Slot
 from gpuop.spirv.templates import Pieces, Style
-from gpuop_cli.output import to_json
+from gpuop_cli.output import Record, to_json
 
 
 def _pieces(shape: Shape) -> Pieces:
@@ -38,9 +39,10 @@ def _lead(module: SpirvModule) -> str:
     return f'{{"file": {to_json(module.file)}, '
 
 
-def instruction_text(module: SpirvModule, start: int, shape: Shape) -> str:
-    """The JSON of one instruction."""
-    return _RECORD.line(module.context, start, shape, _lead(module))
+def instruction_record(module: SpirvModule, start: int, shape: Shape) -> Record:
+    """The record of one instruction."""
+    record: Record = json.loads(_RECORD.line(module.context, start, shape, _lead(module)))
+    return record
 
 
 def instruction_texts(module: SpirvModule) -> Iterator[str]:

@@ -69,12 +69,12 @@ def deny(output: Output, inputs: Inputs, names: Sequence[str]) -> None:
     used: Counter[str] = Counter()
     rows: list[Record] = []
     for module in inputs.modules(quiet_stdout=True):
-        for record, place, text in formats.load(module.format).uses(denial(module.format), module):
-            used.update(record["denied"])
+        for use in formats.load(module.format).uses(denial(module.format), module):
+            used.update(use.denied)
             if output.wants_records:
-                output.records([record])
+                output.records([use.record() | {"denied": use.denied}])
             else:
-                rows.append({"place": place, "denied": record["denied"], "text": text})
+                rows.append({"place": use.place, "denied": use.denied, "text": use.text()})
     summaries.show_uses(rows)
     seen = set(used).union(*known.values())
     for name in dict.fromkeys(names):

@@ -1,6 +1,7 @@
 """PTX in each view of `decode`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from gpuop.ptx.deny import PtxDenial
 from gpuop.ptx.module import PtxModule
@@ -43,5 +44,5 @@ def json_texts(module: PtxModule) -> Iterator[str]:
 
 def uses(denial: PtxDenial, module: PtxModule) -> Iterator[Use]:
     for instruction, names in denial.uses(module):
-        record = ptx_records.instruction_record(module.file, instruction) | {"denied": names}
-        yield Use(record, f"{module.file}:{instruction.line}", str(instruction))
+        record = partial(ptx_records.instruction_record, module.file, instruction)
+        yield Use(names, f"{module.file}:{instruction.line}", record, partial(str, instruction))

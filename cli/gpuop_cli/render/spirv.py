@@ -1,6 +1,5 @@
 """SPIR-V in each view of `decode`."""
 
-import json
 from collections.abc import Iterator
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -82,8 +81,6 @@ def denial() -> "SpirvDenial":
 
 def uses(denial: "SpirvDenial", module: SpirvModule) -> Iterator[Use]:
     for start, shape, names in denial.uses(module):
-        record = json.loads(spirv_records.instruction_text(module, start, shape))
-        record["denied"] = names
-        yield Use(
-            record, f"{module.file}: byte {start * 4}", ASSEMBLY.line(module.context, start, shape)
-        )
+        record = partial(spirv_records.instruction_record, module, start, shape)
+        text = partial(ASSEMBLY.line, module.context, start, shape)
+        yield Use(names, f"{module.file}: byte {start * 4}", record, text)
