@@ -15,9 +15,10 @@ def os_failure(path: object, error: OSError) -> InputError:
     return InputError(f"{path}: {error.strerror or error}")
 
 
-def read_stream(stream: BinaryIO, name: object, limit: int, expected: int = 0) -> bytes:
+def read_stream(stream: BinaryIO, name: object, limit: int, size: int = 0) -> bytes:
     """All of a stream, or an error once it has passed `limit` bytes."""
-    # Reserving room for the limit costs more than reading most files, so their size is tried first.
+    # Reserving room for the limit costs more than reading most files, so a known size comes first.
+    expected = size or limit
     data = stream.read(min(expected, limit) + 1)
     if len(data) > expected:
         data += stream.read(limit + 1 - len(data))

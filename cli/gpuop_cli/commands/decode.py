@@ -85,22 +85,25 @@ def command(
         views.requires(output, inputs)
     else:
         views.listing(output, inputs)
-    if not files.exists(arguments[0]) and _is_exact_scope(arguments[0]):
-        output.say(
-            "help", f"for the table, give values and no view: gpuop decode {arguments[0]} VALUE"
-        )
+    if not _is_input(arguments[0]):
+        _advise_if_table(output, arguments[0])
 
 
-def _is_exact_scope(text: str) -> bool:
+def _is_input(argument: str) -> bool:
+    return argument == "-" or files.exists(argument)
+
+
+def _advise_if_table(output: Output, argument: str) -> None:
     from gpuop.catalog import resolve
 
-    return resolve.is_exact_scope(text)
+    if resolve.is_exact_scope(argument):
+        output.say("help", f"for the table, give values and no view: gpuop decode {argument} VALUE")
 
 
 def _starts_with_table(arguments: list[str]) -> bool:
     """Whether the first argument is meant as a table. A mistyped one is, so that it gets advice."""
     first, *rest = arguments
-    if not rest or first == "-" or files.exists(first):
+    if not rest or _is_input(first):
         return False
     from gpuop.catalog import resolve
 
