@@ -39,6 +39,10 @@ def _scope(scope: str | Table | Iterable[Table] | None) -> Scope:
     return resolve.resolve(scope) if isinstance(scope, str) else Scope.of(scope)
 
 
+def _table(table: str | Table) -> Table:
+    return resolve.resolve(table).only().table if isinstance(table, str) else table
+
+
 def ecosystems() -> list[Ecosystem]:
     """The bundled ecosystems."""
     bundled = map(store.ecosystem, store.ecosystem_names())
@@ -47,7 +51,7 @@ def ecosystems() -> list[Ecosystem]:
 
 def table(name: str) -> Table:
     """A bundled table, such as `SpvAmd` or `tensorrt.BuilderFlag@10.16`."""
-    return resolve.resolve(name).only().table
+    return _table(name)
 
 
 def tables(scope: str | None = None) -> list[Table]:
@@ -84,17 +88,17 @@ def decode_word(word: int, table: str | Table = "spirv.Op") -> InstructionWord:
 
 def fingerprint(table: str | Table) -> str:
     """The hash to assert on: it changes with any name, value or field."""
-    return hashing.fingerprint(_scope(table).only().table)
+    return hashing.fingerprint(_table(table))
 
 
 def type_hash(table: str | Table) -> int | None:
     """CubeCL's `TypeHash::type_hash()`; None where upstream's value cannot be reproduced."""
-    return hashing.type_hash(_scope(table).only().table)
+    return hashing.type_hash(_table(table))
 
 
 def to_enum(table: str | Table) -> type[IntEnum] | type[IntFlag]:
     """An `IntFlag` for a table of flags, else an `IntEnum`. Sentinels are left out."""
-    return python_enum.to_enum(_scope(table).only().table)
+    return python_enum.to_enum(_table(table))
 
 
 def read_sources(

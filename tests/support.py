@@ -9,6 +9,7 @@ import re
 import struct
 import subprocess
 import sys
+import sysconfig
 import termios
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from gpuop_cli.app import run
 PROJECT = Path(__file__).parents[1]
 DATA = PROJECT / "tests/data"
 GPUOP = (sys.executable, "-m", "gpuop")
+GPUOP_ON_PATH = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 # Far longer than anything takes: it only keeps a hang from stalling the run.
 PATIENCE = 120
 

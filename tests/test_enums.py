@@ -48,6 +48,7 @@ def test_members_of_different_enums_are_never_equal():
 
 
 def test_ordering_follows_the_numbers():
+    assert sorted(map(SpvAmd, range(9, 0, -1))) == [SpvAmd(n) for n in range(1, 10)]
     assert sorted(map(SpvAmd, (9, 2, 7))) == [SpvAmd.UMin3AMD, SpvAmd.FMid3AMD, SpvAmd.SMid3AMD]
     assert CmmaOpCode.Store > CmmaOpCode.Load >= CmmaOpCode.Load
     assert max(TripLimit) is TripLimit.kCOUNT.max(TripLimit.kWHILE) is TripLimit.kWHILE

@@ -1,7 +1,7 @@
 """Turning instructions into text quickly, with one template for each shape.
 
 The templates of a few hundred instructions are joined, and filled from their words by one `%`.
-They are bytes, because `%` copies the fixed text of bytes several times faster than that of str.
+They are bytes, because `%` copies the fixed text of bytes faster than that of str.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -1,16 +1,14 @@
 import os
 import select
 import shutil
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 from gpuop_cli.complete import complete
-from support import PATIENCE, PROJECT, cli, process, start_on_terminal
+from support import GPUOP_ON_PATH, PATIENCE, PROJECT, cli, process, start_on_terminal
 
 SCRIPTS = PROJECT / "completions"
-ENV = {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
 # What is typed, and the last word after one Tab.
 CASES = {
     "gpuop loo": "lookup",
@@ -38,7 +36,7 @@ def shell(name):
 def typed_with_tab(command, setup):
     """The last word of each case, as an interactive shell completes it."""
     child, screen = start_on_terminal(
-        command, 200, ENV | {"HOME": os.curdir}, start_new_session=True
+        command, 200, GPUOP_ON_PATH | {"HOME": os.curdir}, start_new_session=True
     )
     # Ctrl-A goes to the line's start, where the completed line becomes an echo.
     lines = [setup, *(f"{case}\t\x01echo >>lines " for case in CASES), "exit"]
@@ -77,7 +75,7 @@ def test_zsh(monkeypatch, setup):
 
 def test_fish():
     calls = [f"source '{SCRIPTS}/gpuop.fish'", *(f"complete -C '{case}'" for case in CASES)]
-    result = process(shell("fish"), "--no-config", "-c", "; ".join(calls), env=ENV)
+    result = process(shell("fish"), "--no-config", "-c", "; ".join(calls), env=GPUOP_ON_PATH)
     assert [line.split("\t")[0] for line in result.out.splitlines()] == list(CASES.values())
 
 
@@ -87,7 +85,9 @@ def test_powershell():
         *(f"(TabExpansion2 '{c}' {len(c)}).CompletionMatches.CompletionText" for c in CASES),
     ]
     quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
-    result = process(shell("pwsh"), "-NoProfile", "-Command", "; ".join(calls), env=ENV | quiet)
+    result = process(
+        shell("pwsh"), "-NoProfile", "-Command", "; ".join(calls), env=GPUOP_ON_PATH | quiet
+    )
     assert [line.removeprefix("./") for line in result.out.split()] == list(CASES.values())
 
 

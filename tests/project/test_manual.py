@@ -1,15 +1,13 @@
 """The examples in the README and the manual print what they are shown to print."""
 
 import doctest
-import os
 import re
-import sysconfig
 from pathlib import Path
 
 import pytest
 
 import gpuop
-from support import PROJECT, process
+from support import GPUOP_ON_PATH, PROJECT, process
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
 
@@ -35,9 +33,8 @@ def test_all_pages_and_examples_are_found():
 
 @pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_commands(page):
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     for command, shown in commands(page):
-        result = process("bash", "-c", f"exec 2>&1; {command}", env={"PATH": path})
+        result = process("bash", "-c", f"exec 2>&1; {command}", env=GPUOP_ON_PATH)
         assert result.out + (f"[exit {result.code}]\n" if result.code else "") == shown, command
 
 
